@@ -22,16 +22,16 @@ from twohander.core.scripts import read_script, write_fountain
 from twohander.store.episodes import Episode
 
 IDEAS = (
-    "A beekeeper is audited by the tax office",
-    "A knight tries to get his armour through airport security",
-    "A chef meets the critic who has never eaten anything",
-    "A driving examiner gets in the car with a getaway driver",
-    "A fortune teller is surprised by a customer",
-    "A museum guard has been taking a painting home at night",
-    "A mountain guide admits to a climber that they are lost",
-    "A landlord finds that his tenant keeps a horse",
-    "A magician's assistant asks for a pay rise",
-    "A plumber is called to a submarine",
+    "A librarian confronts a man whose book is forty years overdue",
+    "A pirate applies for a mortgage",
+    "A weather forecaster is sued by a bride",
+    "A vet is asked to treat a garden gnome",
+    "A king interviews a new food taster",
+    "A hotel receptionist will not let a guest check out",
+    "A burglar complains to the owner about the state of the house",
+    "A tailor measures a spy for a suit",
+    "A piano teacher has a pupil who brought a trumpet",
+    "A ferry captain tells a passenger that he cannot swim",
 )
 # Six candidates, of which the first draft is one.
 ROUNDS, CANDIDATES, SECONDS = 5, 1, 120

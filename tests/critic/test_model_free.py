@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import cycle
 from random import Random
 
 import pytest
@@ -77,6 +78,14 @@ def test_saying_the_same_in_another_order_of_words_is_no_variety():
     random, words = Random(0), ["lamp", "keeper", "light", "stairs", "storm", "ship", "rocks"]
     circling = spoken(*(" ".join(random.sample(words, 5)) + "." for _ in range(24)))
     assert mark(circling, "variety") < 2 < 8 < mark(SKETCH, "variety")
+
+
+def test_one_word_padding_buys_nothing():
+    even = [" ".join(text.rstrip(".!?").split()[:8]) + "." for text in TEXTS]
+    padding = cycle(["Well.", "No.", "Oh.", "Yes.", "Hm."])
+    padded = [next(padding) if at % 5 == 4 else text for at, text in enumerate(even)]
+    assert mark(spoken(*padded), "variety") < mark(spoken(*even), "variety")
+    assert verdict(spoken(*padded)).score < verdict(spoken(*even)).score
 
 
 def test_a_splice_costs_callback():

@@ -16,7 +16,7 @@ from twohander.critic.separation import VOTING_GAP, auc
 from twohander.critic.yardstick import Yardstick
 
 SHIPPED = "shipped.json"
-_MEASURING = 1
+_MEASURING = 2
 """Goes up with any change to how a measure is worked out."""
 _MOST_UNSCORED = 0.25
 

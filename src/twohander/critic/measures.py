@@ -31,7 +31,7 @@ MEASURES = {
     "direction": Measure("Does it read better forwards than backwards?", 0.03, 2.5),
     "continuity": Measure("Does it stay on a subject for a few lines, then move on?", 0.03, 2.0),
     "callback": Measure("Do things from early on come back later?", 0.05, 2.3, 1.1),
-    "rhythm": Measure("Do long and short lines mix?", 0.08, 3.0),
+    "rhythm": Measure("Do long and short lines mix?", 0.06, 3.0),
     "freshness": Measure("Is it free of repeated wording?", 0.03, 3.5),
     "variety": Measure("Do new things keep coming up?", 0.05, 3.2),
     "initiative": Measure("Do lines add something, and not just echo the last?", 0.07, 4.0),
@@ -40,6 +40,7 @@ MEASURES = {
     "polish": Measure("Are the lines free of lint findings?", 0.05, 3.0),
 }
 _NEARBY = 15
+_SHORTEST_COUNTED = 3
 _RECENT_TERMS = 60
 
 
@@ -51,7 +52,7 @@ def measure(
 ) -> dict[str, Values]:
     turns = dialogue.turns
     links = [passage.links(weights) for passage in passages]
-    lengths = np.log([len(turn.words) for turn in turns])
+    lengths = np.log([max(_SHORTEST_COUNTED, len(turn.words)) for turn in turns])
     faults = {
         "freshness": _repeats(dialogue),
         "variety": _reuse(dialogue),
@@ -69,7 +70,8 @@ def measure(
         "direction": direction,
         "continuity": continuity,
         "callback": np.repeat([passage.callback for passage in passages], list(map(len, links))),
-        "rhythm": abs(lengths - np.median(lengths)),
+        # A line's length counts only so far as it follows on, so neither padding nor rambling pays.
+        "rhythm": abs(lengths - np.median(lengths)) * np.nan_to_num(ranks, nan=np.nanmean(ranks)),
         **{name: 1 - np.array(values, float) for name, values in faults.items()},
     }
 
@@ -108,13 +110,18 @@ def _repeats(dialogue: Dialogue) -> list[float]:
 
 
 def _reuse(dialogue: Dialogue) -> list[float]:
-    """The share of a turn's telling words that were just used. Rewording does not hide these."""
+    """The share of a turn's telling words that were just used. Rewording does not hide these.
+
+    A bare "Well." or "No." that answers no question brings nothing new either.
+    """
     recent: deque[str] = deque(maxlen=_RECENT_TERMS)
-    shares = []
+    shares, asked = [], False
     for turn in dialogue.turns:
         reused = 0
         for term in turn.terms:
             reused += term in recent
             recent.append(term)
-        shares.append(reused / len(turn.terms) if turn.terms else np.nan)
+        bare = len(turn.words) < _SHORTEST_COUNTED and not asked
+        shares.append(reused / len(turn.terms) if turn.terms else 1.0 if bare else np.nan)
+        asked = turn.asks
     return shares

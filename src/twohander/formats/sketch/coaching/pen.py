@@ -55,7 +55,7 @@ class Pen:
             sentence = " ".join((start + own).split()).lstrip(", ")
             sentence = sentence[:1].upper() + sentence[1:]
             if self._is_speakable(speaker, sentence, f"{said} {so_far}"):
-                if not _repeats(own, f"{said} {so_far} {start}"):
+                if not _repeats(own, f"{said} {so_far} {start}") and not self._aside(speaker, own):
                     return sentence
                 passable = passable or (sentence if sentence not in said else "")
         return passable
@@ -84,6 +84,11 @@ class Pen:
             and parse_speech(speaker, sentence).text == sentence
             and not self._brief.borrowed(f"{said[-200:]} {sentence}")
         )
+
+    def _aside(self, speaker: str, words: str) -> bool:
+        """They speak of someone who is present as if he were not."""
+        present = {speaker, *(line.speaker for line in self.lines[-2:])}
+        return any(f" the {name} ".casefold() in f"{words[:-1]} ".casefold() for name in present)
 
     def _heard(self) -> str:
         """Its start is dropped in large steps, so that the model's cache keeps hitting."""

@@ -11,7 +11,7 @@ from twohander.formats.sketch.coaching import moves
 from twohander.formats.sketch.coaching.moves import Exchange, Move
 from twohander.formats.sketch.coaching.pen import Pen
 from twohander.formats.sketch.coaching.planner import SOUND, Planner, Seed, bare
-from twohander.formats.sketch.concept import Concept
+from twohander.formats.sketch.concept import Character, Concept
 from twohander.formats.sketch.length import seconds_of
 from twohander.formats.sketch.scene import Scene, SceneOrder
 
@@ -139,7 +139,7 @@ class _Stage:
             "place": order.plan.place or "my place",
             "role": bare(me.role or me.name),
             "other": bare(other.role or other.name),
-            "wants": me.wants.removeprefix("to ").rstrip("."),
+            "wants": _to_their_face(me.wants.removeprefix("to ").rstrip("."), other),
         }
         starts = [_with_articles(start.format(**slots)) for start in move.starts.split("|")]
         text = await pen.retort(name) if move.curt else ""
@@ -160,6 +160,12 @@ class _Stage:
         cut = " ".join(words[:-2]).rstrip(",") + "—"
         self.elements[-1] = Line.of(last.speaker, cut, last.phrases[0].delivery)
         return True
+
+
+def _to_their_face(wants: str, other: Character) -> str:
+    them = rf"\bthe (?:{re.escape(bare(other.role or other.name))}|{re.escape(other.name)})\b"
+    wants = re.sub(f"{them}'s", "your", wants, flags=re.IGNORECASE)
+    return re.sub(them, "you", wants, flags=re.IGNORECASE)
 
 
 def _with_articles(start: str) -> str:
