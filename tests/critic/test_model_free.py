@@ -1,5 +1,4 @@
 from dataclasses import replace
-from itertools import cycle
 from random import Random
 
 import pytest
@@ -80,12 +79,11 @@ def test_saying_the_same_in_another_order_of_words_is_no_variety():
     assert mark(circling, "variety") < 2 < 8 < mark(SKETCH, "variety")
 
 
-def test_one_word_padding_buys_nothing():
-    even = [" ".join(text.rstrip(".!?").split()[:8]) + "." for text in TEXTS]
-    padding = cycle(["Well.", "No.", "Oh.", "Yes.", "Hm."])
-    padded = [next(padding) if at % 5 == 4 else text for at, text in enumerate(even)]
-    assert mark(spoken(*padded), "variety") < mark(spoken(*even), "variety")
-    assert verdict(spoken(*padded)).score < verdict(spoken(*even)).score
+def test_a_bare_word_brings_nothing_new_unless_it_answers_a_question():
+    def padded(mark_before):
+        return spoken(*(x for text in TEXTS for x in (text.rstrip(".!?") + mark_before, "No.")))
+
+    assert mark(padded("."), "variety") < 2 < 8 < mark(padded("?"), "variety")
 
 
 def test_a_splice_costs_callback():
