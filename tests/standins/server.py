@@ -128,9 +128,10 @@ class _Handler(BaseHTTPRequestHandler):
         for name, value in (usual | {k.lower(): v for k, v in reply.headers.items()}).items():
             self.send_header(name, str(value))
         self.end_headers()
-        self.wfile.write(content[: len(content) // 2] if reply.cut_short else content)
+        if self.command != "HEAD":
+            self.wfile.write(content[: len(content) // 2] if reply.cut_short else content)
 
-    do_GET = do_POST
+    do_GET = do_HEAD = do_POST
 
     def log_message(self, *_):
         pass

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from tiny_graphs import as_published, blank, convolve, noise, snr, upsample, vocoder
 
-from twohander.backends.voices import tuning
+from twohander.backends.voices import network, tuning
 from twohander.backends.voices.graph import floats
 from twohander.backends.voices.network import Network
 from twohander.backends.voices.planar import make_planar
@@ -116,3 +116,22 @@ def test_a_broken_file_is_named_and_leaves_nothing_in_the_cache(tmp_path, tuned_
     with pytest.raises(BadInput, match=r"voice\.onnx is not a whole ONNX model"):
         Network(tmp_path / "voice.onnx")
     assert not [each for each in tuned_graphs.iterdir() if each.is_dir()]
+
+
+def test_a_gpu_gets_the_graph_untuned_and_says_the_same(tmp_path, monkeypatch):
+    vocoder(graph := signal_graph(), "x")
+    path, x = saved(graph, tmp_path), noise(1, 64, 40)
+    tuned = run(Network(path), x)
+    monkeypatch.setattr(network, "_GPU", "CPUExecutionProvider")
+    monkeypatch.setattr(network, "_on_cpu", None)
+    assert snr(tuned, run(Network(path), x)) > 75
+
+
+@pytest.mark.filterwarnings("ignore:Specified provider")
+def test_a_gpu_that_does_not_start_leaves_the_tuned_graph(tmp_path, monkeypatch):
+    vocoder(graph := signal_graph(), "x")
+    path, x = saved(graph, tmp_path), noise(1, 64, 40)
+    tuned = run(Network(path), x)
+    offered = ["CUDAExecutionProvider", "CPUExecutionProvider"]
+    monkeypatch.setattr("onnxruntime.get_available_providers", lambda: offered)
+    assert np.array_equal(run(Network(path), x), tuned)

@@ -10,14 +10,15 @@ from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
 
-import psutil
-
+from twohander.backends.cores import cores
 from twohander.core.errors import MissingSetup
 
 Chunk = dict[str, Any]
 
 # Prompts that are out of the model's one slot wait here, so that each host keeps its cache.
 _PARKED_PROMPTS_MIB = 1024
+# Reading a prompt gains from every core, but writing waits for memory.
+_MOST_WRITING_THREADS = 8
 
 _servers: "WeakValueDictionary[tuple[Path, int], LlamaServer]" = WeakValueDictionary()
 
@@ -64,7 +65,8 @@ class LlamaServer:
         params.model.path = str(self._path)
         params.n_ctx = self._context_tokens
         params.cache_ram_mib = _PARKED_PROMPTS_MIB
-        params.cpuparams.n_threads = params.cpuparams_batch.n_threads = _cores()
+        params.cpuparams_batch.n_threads = cores()
+        params.cpuparams.n_threads = min(cores(), _MOST_WRITING_THREADS)
         params.enable_reasoning = 0
         params.warmup = False
         params.verbosity = -1
@@ -83,13 +85,6 @@ class LlamaServer:
     def unload(self) -> None:
         self._worker.shutdown(cancel_futures=True)
         self._loaded = None
-
-
-def _cores() -> int:
-    process = psutil.Process()
-    physical = psutil.cpu_count(logical=False) or 1
-    allowed = len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else physical
-    return min(physical, allowed, 8)
 
 
 @atexit.register

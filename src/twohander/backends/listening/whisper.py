@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
-import psutil
 from platformdirs import user_cache_path
 
+from twohander.audio.samples import silence
+from twohander.backends.cores import worker_count
 from twohander.backends.hub import HubFile, HubRefusal
 from twohander.backends.listening.windows import LISTENING_RATE, cut_at_pauses
 from twohander.backends.voices.embedded import language_of
@@ -28,7 +29,6 @@ Done = TypeVar("Done")
 
 _FILES = ("config.json", "generation_config.json", "tokenizer.json", "model.safetensors")
 _SPELT_OTHERWISE = {"nb": "no", "jv": "jw", "fil": "tl"}
-_MOST_WORKERS = 4
 _SILENT_PEAK = 0.001
 _MOST_TOKENS_PER_SECOND = 14
 # Prose packs to under half its size only when it repeats itself.
@@ -58,7 +58,7 @@ class Whisper:
         self.language = language
         self._code = _SPELT_OTHERWISE.get(language_of(language), language_of(language))
         self._emit = emit
-        self._workers = min(_MOST_WORKERS, psutil.cpu_count() or 1)
+        self._workers = worker_count()
         self._loading = threading.Lock()
         self._loaded: Any = None
 
@@ -100,8 +100,7 @@ class Whisper:
         from faster_whisper.tokenizer import Tokenizer
 
         whisper = self._model()
-        padded = np.pad(window, (0, 30 * LISTENING_RATE - len(window)))
-        encoded = whisper.encode(whisper.feature_extractor(padded, padding=0))
+        encoded = _encode(whisper, window)
         multilingual = whisper.model.is_multilingual
         tokenizer = Tokenizer(whisper.hf_tokenizer, multilingual, "transcribe", self._code)
         tokens = self._decode(encoded, tokenizer, len(window) / LISTENING_RATE)
@@ -135,16 +134,22 @@ class Whisper:
     def _model(self) -> Any:
         with self._loading:
             if self._loaded is None:
-                from faster_whisper import WhisperModel
-
-                self._loaded = WhisperModel(
-                    str(self._converted()),
-                    "cpu",
-                    compute_type="int8",
-                    cpu_threads=1,
-                    num_workers=self._workers,
-                )
+                self._loaded = self._load(str(self._converted()))
         return self._loaded
+
+    def _load(self, folder: str) -> Any:
+        from ctranslate2 import get_cuda_device_count
+        from faster_whisper import WhisperModel
+
+        if get_cuda_device_count():
+            # A driver is not enough, and a missing cuBLAS shows only at the first use.
+            with suppress(RuntimeError):
+                whisper = WhisperModel(folder, "cuda", compute_type="auto")
+                _encode(whisper, silence(0))
+                return whisper
+        return WhisperModel(
+            folder, "cpu", compute_type="int8", cpu_threads=1, num_workers=self._workers
+        )
 
     def _converted(self) -> Path:
         """English has a model of its own, which hears it better."""
@@ -173,3 +178,8 @@ class Whisper:
                     convert(files, draft := Path(staging) / folder.name)
                     draft.rename(folder)
         return folder
+
+
+def _encode(whisper: Any, window: Samples) -> Any:
+    padded = np.pad(window, (0, 30 * LISTENING_RATE - len(window)))
+    return whisper.encode(whisper.feature_extractor(padded, padding=0))

@@ -13,10 +13,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
 import numpy as np
-import psutil
 
 from twohander.audio.level import trim
 from twohander.backends.contract import Connection, VoiceEngine
+from twohander.backends.cores import worker_count
 from twohander.core.errors import BadInput
 from twohander.core.events import Notice
 from twohander.core.speech import Samples, SpeechRequest, Take, Utterance
@@ -31,8 +31,6 @@ _SOUND_VERSION = 1
 _SENTENCE_PAUSE_SECONDS = (0.26, 0.42)
 _CLAUSE_PAUSE_SECONDS = (0.1, 0.16)
 _LONGEST_NAME = 8
-_MOST_WORKERS = 8
-_BYTES_PER_WORKER = 2 * 10**9
 
 
 class LoadedVoice(Protocol):
@@ -62,7 +60,7 @@ class EmbeddedEngine(VoiceEngine):
     @property
     def concurrency(self) -> int:
         # Twice the workers, so that none idles while a take is being saved.
-        return self.connection.concurrency or 2 * _worker_count()
+        return self.connection.concurrency or 2 * worker_count()
 
     def fingerprint(self, request: SpeechRequest) -> str:
         files = [path for path in self.own_files(request.utterances[0].voice) if path.is_file()]
@@ -132,15 +130,7 @@ def _work(job: Callable[..., Result], *arguments: object) -> asyncio.Future[Resu
 @cache
 def _workers() -> ThreadPoolExecutor:
     """Each speaks a phrase of its own, which beats all cores sharing one phrase."""
-    return ThreadPoolExecutor(_worker_count(), "voice")
-
-
-@cache
-def _worker_count() -> int:
-    process = psutil.Process()
-    allowed = len(process.cpu_affinity() or ()) if hasattr(process, "cpu_affinity") else 0
-    roomy = psutil.virtual_memory().total // _BYTES_PER_WORKER + 1
-    return min(filter(None, (psutil.cpu_count(logical=False), allowed, roomy, _MOST_WORKERS)))
+    return ThreadPoolExecutor(worker_count(), "voice")
 
 
 @cache

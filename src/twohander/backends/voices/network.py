@@ -16,22 +16,22 @@ from filelock import FileLock
 from numpy.typing import NDArray
 from platformdirs import user_cache_path
 
-from twohander.core.errors import BadInput
 from twohander.core.speech import Samples
 
 TUNING_VERSION = 4
 """Raise it with any change to the rewrites, so that saved graphs are made again."""
 _STEPS_AT_ONCE = 400
 """About half a second of sound, whose tensors stay in the processor's cache."""
+_GPU = "CUDAExecutionProvider"
 _NOISE_VALUES = 65_521
 """A prime, so that channels never line up where the graph repeats it."""
 
 
 class Network:
-    """Runs on the caller's thread, and on many at once. Equal inputs give equal bytes."""
+    """Runs on the caller's thread, and on many at once. A CPU gives the same bytes each time."""
 
     def __init__(self, source: Path) -> None:
-        self._head, *self._tail = _sessions(source)
+        self._head, *self._tail = _on_gpu(source) or _on_cpu(source)
         self.inputs: list[str] = [each.name for each in self._head.get_inputs()]
 
     def run(self, inputs: Mapping[str, NDArray[Any]], chance: np.random.Generator) -> Samples:
@@ -59,7 +59,20 @@ def _in_pieces(tail: onnxruntime.InferenceSession, signal: Samples) -> Samples:
     return np.concatenate(pieces)
 
 
-def _sessions(source: Path) -> list[onnxruntime.InferenceSession]:
+def _on_gpu(source: Path) -> list[onnxruntime.InferenceSession]:
+    """Nothing, unless the runtime has one that starts. The rewrites only suit a CPU."""
+    if _GPU not in onnxruntime.get_available_providers():
+        return []
+    from twohander.backends.voices.tuning import seeded
+
+    options = _options()
+    # Each sentence has a new length, and would set off a new search for the best algorithm.
+    providers = [(_GPU, {"cudnn_conv_algo_search": "HEURISTIC"})]
+    session = onnxruntime.InferenceSession(seeded(source), options, providers=providers)
+    return [session] if _GPU in session.get_providers() else []
+
+
+def _on_cpu(source: Path) -> list[onnxruntime.InferenceSession]:
     voices = user_cache_path("twohander") / "voices"
     folder = voices / f"{source.stem}-{_identity(source)}"
     if not folder.exists():
@@ -74,16 +87,10 @@ def _sessions(source: Path) -> list[onnxruntime.InferenceSession]:
 
 
 def _save_tuned(source: Path, folder: Path) -> Path:
-    from google.protobuf.message import DecodeError
-
     from twohander.backends.voices.tuning import tune
 
-    try:
-        stages = tune(source)
-    except (DecodeError, IndexError) as error:
-        raise BadInput(f"{source} is not a whole ONNX model. Download it again.") from error
     folder.mkdir()
-    for number, stage in enumerate(stages):
+    for number, stage in enumerate(tune(source)):
         options = _options()
         options.optimized_model_filepath = str(folder / f"{number}.onnx")
         # Weights in a file of their own are mapped into memory instead of parsed and copied.

@@ -4,11 +4,13 @@ import copy
 import math
 from pathlib import Path
 
+from google.protobuf.message import DecodeError
 from onnx import NodeProto, TensorProto
 
 from twohander.backends.voices.graph import Graph, attributes, floats
 from twohander.backends.voices.planar import make_planar
 from twohander.backends.voices.winograd import use_winograd
+from twohander.core.errors import BadInput
 
 _POINTWISE = ("Add", "Div", "LeakyRelu", "Tanh", "Unsqueeze")
 _STANDARD = {"dtype": TensorProto.FLOAT, "mean": 0, "scale": 1}
@@ -20,7 +22,7 @@ def tune(source: Path) -> list[bytes]:
     The second stage can run on pieces of its input. Its metadata gives its `reach`: how many
     steps away an input still matters.
     """
-    graph = Graph.load(source)
+    graph = _read(source)
     if not graph.rewritable:
         return [source.read_bytes()]
     _take_noise_as_input(graph)
@@ -32,6 +34,22 @@ def tune(source: Path) -> list[bytes]:
         tail.inputs, graph.output = [floats(seam, [1, channels, "steps"])], floats(seam)
         return [_sped_up(graph).export(), _sped_up(tail).export(reach=str(reach))]
     return [_sped_up(graph).export()]
+
+
+def seeded(source: Path) -> bytes:
+    """The graph as it was published, but for taking its noise as input."""
+    graph = _read(source)
+    if not graph.rewritable:
+        return source.read_bytes()
+    _take_noise_as_input(graph)
+    return graph.export()
+
+
+def _read(source: Path) -> Graph:
+    try:
+        return Graph.load(source)
+    except (DecodeError, IndexError) as error:
+        raise BadInput(f"{source} is not a whole ONNX model. Download it again.") from error
 
 
 def _sped_up(graph: Graph) -> Graph:
