@@ -54,12 +54,16 @@ def climbed(folder: Path, idea: str) -> Episode:
     return Episode(episode.folder)
 
 
+def latest_climb(history):
+    return history.since(max(each.number for each in history.attempts if each.outcome == "start"))
+
+
 def best_of_n(folder: Path, idea: str, climb: Episode) -> tuple[Path, float, int, int]:
     """The script, its score, N, and the calls beyond the first draft.
 
     The climb's own fresh drafts owe nothing to its other candidates, so they count here too.
     """
-    attempts = read_history(climb).latest_climb
+    attempts = latest_climb(read_history(climb))
     fresh = [each for each in attempts if each.strategy in ("start", "best-of-n") and each.text]
     pool = {candidate_file(climb, each.number): each.text for each in fresh}
     calls, allowed = sum(each.calls for each in fresh), sum(each.calls for each in attempts)
@@ -103,7 +107,7 @@ def measure(folder: Path, idea: str) -> dict:
         "seconds": made.seconds,
         "speakers": len({line["speaker"] for line in heard}),
         "directions": sum(bool(DIRECTION.search(line["text"])) for line in heard),
-        "strategies": [(each.strategy, each.gain) for each in history.latest_climb[1:]],
+        "strategies": [(each.strategy, each.gain) for each in latest_climb(history)[1:]],
     }
 
 

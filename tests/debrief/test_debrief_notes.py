@@ -46,6 +46,12 @@ def test_date_spellings(tmp_path, name):
     )
 
 
+def test_a_word_that_starts_like_a_month_is_no_date(tmp_path):
+    assert read(write(tmp_path, {"2025/Marketing 10.md": "No.", "2025/mars 10.md": "Yes."})) == (
+        Note(YESTERDAY, "Yes."),
+    )
+
+
 def test_only_the_window_is_read_and_never_copies_or_debriefs(tmp_path):
     names = ("2025-03-08", "2024-03-10", "2025-03-12", "ideas", ".trash/2025-03-10")
     others = {f"{name}.md": "No." for name in (*names, "debriefs/2025-03-10", "bak/2025-03-10")}

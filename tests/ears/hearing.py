@@ -1,4 +1,4 @@
-from twohander.api.critique_layers import Desk
+from twohander.api.desk import Desk
 from twohander.api.listen import audio_score, audio_verdicts, recording_of
 from twohander.core.scripts import read_script
 from twohander.store.episodes import Episode

@@ -73,6 +73,9 @@ def test_every_built_in_effect_answers_to_its_name_and_is_audible():
 def test_a_stop_is_told_from_a_sound():
     assert is_stop(Cue("sfx", "The rain stops"), [Cue("sfx", "steady rain")])
     assert is_stop(Cue("music", "fades out"), [])
+    for words in ("ends", "The music fades.", "theme ends", "fades away", "stopped"):
+        assert is_stop(Cue("music", words), [Cue("music", "theme under")])
+    assert not is_stop(Cue("music", "end theme"), [Cue("music", "theme under")])
     assert not is_stop(Cue("sfx", "A car stops"), [Cue("sfx", "steady rain")])
 
 

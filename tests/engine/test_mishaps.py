@@ -18,9 +18,12 @@ from standins.speech import OpenAISpeechServer
 
 from twohander import BadInput, MissingSetup, Show
 from twohander.audio.encode import Encoder
+from twohander.core import files
 from twohander.core.script import Line
+from twohander.jobs.system import ready_database
 from twohander.publish.transcripts import captions_vtt
 from twohander.render.timeline import Placed
+from twohander.store.episodes import Episode
 from twohander.store.show_folder import ShowFolder
 
 SCENE = "".join(f"{('Ann', 'Bob')[n % 2]}: This is line number {n}.\n" for n in range(6))
@@ -133,11 +136,12 @@ def test_a_key_in_curly_quotes_is_read_and_a_bad_row_is_named_without_its_key(sh
 def test_a_render_removes_its_old_stems_and_none_of_the_users_files(show, made):
     show.render(made.episode, stems=True)
     (mix := made.dir / "stems" / "1-ann" / "my mix.aup3").write_text("Hours of work")
+    (final := made.dir / "stems" / "1-final.wav").write_text("More hours")
     show.render(made.episode, stems=True)
     assert mix.exists() and len(list(made.dir.glob("stems/*/*.wav"))) == 6
     reword(made)
     show.render(1)
-    assert [path for path in made.dir.glob("stems/**/*") if path.is_file()] == [mix]
+    assert {path for path in made.dir.glob("stems/**/*") if path.is_file()} == {mix, final}
 
 
 @pytest.mark.parametrize("command", ["talk", "debrief"])
@@ -183,3 +187,91 @@ def test_a_debrief_written_again_does_not_keep_the_old_audio(show, configure, tm
     assert show.debrief(tmp_path, date="2025-03-11", audio=True).calls.speech == 0
     first.file.unlink()
     assert show.debrief(tmp_path, date="2025-03-11", audio=True).audio.read_bytes() != old
+
+
+def test_a_mistyped_flag_leaves_a_finished_episode_finished(show, made):
+    with pytest.raises(BadInput):
+        show.improve(made.episode, model="gpt4")
+    assert show.episodes()[0].state == "finished"
+
+
+def test_the_newest_voice_wins_in_any_letter_case(show, made):
+    for name, voice in (("Ann", "tone:low"), ("ann", "tone:high"), ("Ann", "tone:low")):
+        show.render(made.episode, voices={name: voice})
+    assert Episode(made.dir).record.cast["Ann"].voice == "tone:low"
+
+
+def test_resume_makes_deleted_audio_again(show, made):
+    made.audio.unlink()
+    assert show.resume().audio.exists()
+
+
+@pytest.mark.parametrize("name", ["", "0"])
+def test_an_unset_variable_names_no_episode(show, made, name):
+    show.render("scene.txt", episode="pilot")
+    with pytest.raises(BadInput, match="no file or episode"):
+        show.critique(name)
+
+
+def test_a_year_in_a_name_does_not_take_over_the_numbering(show, made):
+    show.render("scene.txt", episode="2027-review")
+    Path("other.txt").write_text(SCENE)
+    assert show.render("other.txt").episode == "002-other"
+
+
+def test_a_damaged_episode_does_not_stop_work_on_another(show, made, events):
+    (show.render("scene.txt", episode="pilot").dir / "episode.json").write_text("{")
+    assert show.resume().episode == made.episode
+    assert any("damaged" in str(event) for event in events)
+
+
+def test_a_bad_cover_leaves_no_withdrawn_episode_in_the_feed(show, made, configure):
+    feed = show.publish(made.episode, site_url="https://example.org/").feed
+    configure('publish.cover = "gone.png"')
+    with pytest.raises(BadInput, match=r"gone\.png"):
+        show.publish(withdraw=made.episode)
+    assert made.episode not in feed.read_text()
+
+
+def test_an_abandoned_editor_copy_does_not_undo_later_edits(show, made, monkeypatch):
+    os.utime(shutil.copyfile(made.script, made.dir / "editing.fountain"), (0, 0))
+    show.edit(made.episode, line=1, text="Something newer.")
+    monkeypatch.setenv("VISUAL", f"{Path(sys.executable).as_posix()} -c pass")
+    show.edit(made.episode)
+    assert "Something newer." in made.script.read_text()
+    assert len(list(made.dir.glob("unsaved-*.fountain"))) == 1
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX modes, links and names")
+def test_a_linked_private_settings_file_stays_so(show, made, tmp_path):
+    real = (settings := show.folder / "show.toml").rename(tmp_path / "shared.toml")
+    real.chmod(0o600)
+    settings.symlink_to(real)
+    show.publish(made.episode, site_url="https://example.org/")
+    assert "example.org" in real.read_text() and real.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_file_that_is_being_read_is_replaced_once_it_is_free(tmp_path, monkeypatch):
+    refusals, replace = [PermissionError()] * 2, Path.replace
+
+    def as_on_windows(draft, path):
+        if refusals:
+            raise refusals.pop()
+        return replace(draft, path)
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    monkeypatch.setattr(files, "_WAITS_FOR_READERS", (0, 0, 0))
+    files.write_text(tmp_path / "a.txt", "new")
+    assert (tmp_path / "a.txt").read_text() == "new"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such names")
+def test_the_queue_stays_inside_a_show_with_an_odd_name(tmp_path):
+    ready_database(folder := ShowFolder(tmp_path / "What%20now?"))
+    assert (folder.workings / "jobs.sqlite").exists() and len(list(tmp_path.iterdir())) == 1
+
+
+@pytest.mark.parametrize("model", ["local:~models/a.gguf", "local:My Models/qwen/a.gguf"])
+def test_a_mistyped_model_path_is_named(show, model):
+    with pytest.raises(BadInput, match="no model file"):
+        show.talk("Bees", model=model)

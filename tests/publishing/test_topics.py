@@ -104,3 +104,12 @@ def test_a_feeds_link_to_a_private_address_or_a_file_is_not_followed(
     show.talk(next_story=True, turns=2, mode="alternating", audio=False)
     assert not web.requests
     assert not any("fridge" in m.text for request in ScriptedChat.asked for m in request.messages)
+
+
+def test_one_odd_item_does_not_cost_the_feed():
+    rows = '{"title": "One\u2028two"}\n{"content_text": "A note with no title"}'.encode()
+    assert "One two" in [item.title for item in parse_feed(rows, "a.jsonl")]
+    items = "".join(f"<item><title>T</title><link>{x}</link></item>" for x in ("//[x]/a", "b.html"))
+    feed = f'<rss version="2.0"><channel>{items}</channel></rss>'.encode()
+    links = [item.link for item in parse_feed(feed, "https://example.org/news/feed.xml")]
+    assert links == ["", "https://example.org/news/b.html"]

@@ -5,7 +5,9 @@ from hypothesis import strategies as st
 from twohander.api.edit import Change, Stale, change_lines, editable, replace_script, undo
 from twohander.api.edit.splice import spliced
 from twohander.core.errors import BadInput
+from twohander.core.script import Line, Script
 from twohander.core.scripts import parse_script, read_script
+from twohander.formats.sketch.editor import Note, lines_meant
 from twohander.store.episodes import Episode
 
 SCRIPT = """Title:   Café
@@ -146,3 +148,12 @@ def test_any_line_can_be_reworded_and_moved(text, line, to, words):
     del expected[line - 1]
     expected.insert(to - 1, change.applied(before).text)
     assert [each.text for each in parse_script(spliced(text, change), "a").lines] == expected
+
+
+@pytest.mark.parametrize(
+    ("words", "meant"),
+    [("lines 2 and 5", [2, 5]), ("line 2 and line 5", [2, 5]), ("lines 1, 3-5", [1, 3, 4, 5])],
+)
+def test_a_list_of_lines_is_not_a_range(words, meant):
+    script = Script("", tuple(Line.of("Ann", "Words.") for _ in range(6)))
+    assert lines_meant(script, Note(f"Make {words} ruder")) == meant

@@ -94,6 +94,12 @@ def test_an_invented_claim_is_caught(line, claim):
     assert unsupported(line, SOURCE) == (claim,)
 
 
+def test_a_range_shares_its_scale_and_currency():
+    source = material_from_text("a.md", "It cost $3-5 million, for between 7 and 9 billion bees.")
+    assert unsupported("$3 million or $5 million, and 7 billion bees.", source) == ()
+    assert unsupported("It was $4 million.", source) == ("$4 million",)
+
+
 def test_the_topic_and_notes_count_as_sources():
     assert unsupported("In 1969?", Material()) == ("1969",)
     assert unsupported("In 1969?", Material(), also=["The 1969 landing"]) == ()

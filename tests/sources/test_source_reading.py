@@ -177,7 +177,7 @@ async def test_a_folder_gives_its_documents_and_says_what_it_left(tmp_path, monk
     assert [source.name for source in material.sources] == ["a.md", "deep/b.txt"]
     said = " ".join(event.message for event in events)
     assert all(name.partition("/")[0] in said for name in skipped)
-    monkeypatch.setattr(reading, "MAX_FILES", 1)
+    monkeypatch.setattr("twohander.writing.sources.folders.MAX_FILES", 1)
     with pytest.raises(BadInput, match="over the limit"):
         await read_sources([tmp_path])
 
@@ -220,3 +220,10 @@ heavy = {"trafilatura", "pypdfium2", "lxml", "httpx2", "onnxruntime", "huggingfa
 assert not heavy & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", program], cwd=tmp_path, check=True)
+
+
+async def test_a_show_given_as_a_source_keeps_its_debriefs_and_memory(tmp_path):
+    for name in ("show.toml", "paper.md", "debriefs/2027-01-02.md", "memory/ann.md"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("Some words.")
+    assert [source.name for source in (await read_sources([tmp_path])).sources] == ["paper.md"]

@@ -7,6 +7,7 @@ import pytest
 from source_files import pdf
 
 from twohander.backends import web
+from twohander.backends.web import without_login
 from twohander.core.errors import BadInput, ServiceFailure
 from twohander.writing.sources import read_sources
 
@@ -156,3 +157,9 @@ async def test_a_page_with_nothing_to_read_is_named(site, kind, fault):
     site.pages["/a"] = (200, {"Content-Type": kind}, b"<html><body><p>Loading, please wait</p>")
     with pytest.raises(BadInput, match=f"{site.url}/a {fault}"):
         await read_sources([f"{site.url}/a"])
+
+
+@pytest.mark.parametrize("secret", ["&pwd=x", "&code=x", "&accessKeyId=x", "#access_token=x"])
+def test_a_secret_is_cut_from_an_address_and_the_rest_stays(secret):
+    address = "https://example.org/a?author=me&keyword=bees"
+    assert without_login(address + secret) == address

@@ -90,3 +90,10 @@ def test_a_show_overrides_a_prompt_and_the_topic_stays_text(show):
     path.write_text("You are {{ nmae }}")
     with pytest.raises(BadInput, match=r"host\.jinja.*nmae"):
         show.talk("Bees", turns=1, audio=False)
+
+
+def test_text_added_below_an_episode_outlives_it():
+    memory = remembered("", "e0", "Bees", ["They dance."], 200) + "Never name my employer.\n"
+    for number in range(1, 9):
+        memory = remembered(memory, f"e{number}", "Wasps", ["They sting."], 200)
+    assert "Never name my employer." in memory and "They dance." not in memory

@@ -7,5 +7,5 @@ from twohander.backends.voices import network
 def tuned_graphs(request, monkeypatch, tmp_path):
     """Only real voices are tuned into the user's cache."""
     if not request.node.get_closest_marker("models"):
-        monkeypatch.setattr(network, "user_cache_path", lambda name: tmp_path / "cache")
+        monkeypatch.setattr(network, "cache_folder", lambda kind: tmp_path / "cache" / kind)
     return tmp_path / "cache" / "voices"

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from twohander.api.critique_layers import Desk, calibration_file, critic_prompts, judges
+from twohander.api.critique_layers import calibration_file, critic_prompts, judges
+from twohander.api.desk import Desk
 from twohander.api.options import Calls
 from twohander.api.run import Run
 from twohander.backends.embedding import MiniLM
 from twohander.core.errors import BadInput
 from twohander.core.events import Notice, Progress
-from twohander.core.files import write_text
+from twohander.core.files import typed_path, write_text
 from twohander.core.tasks import on_thread
 from twohander.core.verdict import Form
 from twohander.critic.breakdown import break_down
@@ -65,9 +66,9 @@ class Calibrated:
 
 async def calibrate(run: Run, order: CalibrationOrder, job: str | None = None) -> Calibrated:
     """`job` shares a budget with other work."""
-    folder = (order.corpus or run.folder.root / FOLDER).expanduser().resolve()
+    folder = typed_path(order.corpus or run.folder.root / FOLDER).resolve()
     digest, by_form = corpus_digest(folder), _usable(run, folder)
-    contrast = _pieces(order.contrast.expanduser()) if order.contrast else []
+    contrast = _pieces(typed_path(order.contrast)) if order.contrast else []
     # The same command again is the same job: its replies are kept, and its budget runs on.
     job = job or fingerprint(digest, order, run.settings.critic, run.settings.writer)
     sittings = []

@@ -4,13 +4,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from twohander.api.production import digest
 from twohander.api.run import Run
 from twohander.backends.contract import VoiceEngine
 from twohander.backends.registry import providers
 from twohander.core.errors import TwohanderError
 from twohander.core.events import Notice
-from twohander.core.files import read_text
+from twohander.core.files import digest, read_text
 from twohander.store.episodes import Episode, episode_folders
 
 State = Literal[

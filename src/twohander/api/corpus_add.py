@@ -14,7 +14,14 @@ from twohander.audio.samples import decode_blocks
 from twohander.backends.web import Download, fetch, without_login
 from twohander.core.errors import BadInput
 from twohander.core.events import Progress
-from twohander.core.files import MEGABYTE, decode, read_bytes, replacing, write_text
+from twohander.core.files import (
+    MEGABYTE,
+    decode,
+    read_bytes,
+    typed_path,
+    write_bytes,
+    write_text,
+)
 from twohander.core.script import Script
 from twohander.core.scripts import parse_script, write_fountain
 from twohander.core.verdict import Form
@@ -62,7 +69,7 @@ async def add(run: Run, intake: Intake) -> list[Added]:
         if re.match(r"https?://", source, re.IGNORECASE):
             await shelver.from_web(source)
         else:
-            for path in _files(Path(source).expanduser()):
+            for path in _files(typed_path(source)):
                 await shelver.from_file(path)
     return shelver.added
 
@@ -148,8 +155,7 @@ class _Shelver:
         with self._run.folder.lock("corpus"):
             stem = self._free_name(title)
             path = self._folder / AUDIO / (stem + (suffix if suffix in _AUDIO_SUFFIXES else ""))
-            with replacing(path) as draft:
-                draft.write_bytes(content)
+            write_bytes(path, content)
             recording = self._recordings[key] = Recording(
                 file=path.name,
                 key=key,

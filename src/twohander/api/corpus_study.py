@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from twohander.api.critique_layers import Desk, critic_prompts
+from twohander.api.critique_layers import critic_prompts
+from twohander.api.desk import Desk
 from twohander.api.listen_transcribe import transcribe
 from twohander.api.options import Calls
 from twohander.api.run import Run

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from filelock import Timeout
-
-from twohander.api.critique_layers import Desk, reference, text_critic
+from twohander.api.critique_layers import reference, text_critic
+from twohander.api.desk import Desk
+from twohander.api.holding import Busy, holding
 from twohander.api.run import Run
 from twohander.backends.embedding import MiniLM
 from twohander.core.conversation import LOG_NAME
-from twohander.core.errors import BadInput
 from twohander.core.events import Notice
 from twohander.core.files import read_text, write_text
 from twohander.core.script import Script
@@ -24,7 +23,7 @@ from twohander.critic.judge import disagreements
 from twohander.critic.report import Times, critique_page
 from twohander.critic.text_critic import text_verdict
 from twohander.store.conversation_log import ConversationFile
-from twohander.store.episodes import Episode, episode_at, find_episode, slug
+from twohander.store.episodes import Episode, find_episode, script_file, slug
 from twohander.store.findings import keep_findings
 from twohander.writing.sources import Material, read_sources
 
@@ -119,19 +118,14 @@ async def _hear(
 
 
 def find_subject(run: Run, target: str, form: Form | None) -> Subject:
-    path = Path(target).expanduser()
-    if path.is_file() and not episode_at(path):
+    if path := script_file(target):
         script = read_script(path)
         return Subject(target, path, script, form or form_of(script, target), None)
     return _of_episode(find_episode(run.folder, target), form)
 
 
 def _of_episode(episode: Episode, form: Form | None) -> Subject:
-    if not episode.script.exists():
-        raise BadInput(
-            f"{episode.id} has no script yet. Finish it with `twohander resume {episode.id}`."
-        )
-    script = read_script(episode.script)
+    script = read_script(episode.written_script())
     usual = "talk" if episode.record.kind == "talk" else form_of(script, str(episode.script))
     return Subject(episode.id, episode.script, script, form or usual, episode)
 
@@ -148,12 +142,12 @@ def _source_findings(subject: Subject, material: Material) -> list[Finding]:
 
 def _keep_scores(run: Run, episode: Episode, verdicts: Sequence[Verdict]) -> None:
     try:
-        with run.folder.lock(f"episode-{episode.id}").acquire(timeout=0):
-            record = episode.record = episode.read_record()
+        with holding(run, episode):
+            record = episode.record
             for verdict in verdicts:
                 record.scores.pop(verdict.layer, None)
                 if verdict.score is not None:
                     record.scores[verdict.layer] = verdict.score
             episode.save()
-    except Timeout:
+    except Busy:
         run.emit(Notice(f"{episode.id} is being worked on, so its scores were not saved."))

@@ -13,6 +13,7 @@ from twohander.core.embedding import Embedder
 from twohander.core.errors import BadInput
 from twohander.core.events import Notice
 from twohander.core.files import read_text
+from twohander.core.languages import is_english
 from twohander.core.script import Script
 from twohander.core.verdict import Form, Verdict
 from twohander.critic.calibration import Calibration, fingerprint, measures_fingerprint, shipped
@@ -22,47 +23,10 @@ from twohander.critic.judge import JUDGE, SECOND_OPINION, Judge, family
 from twohander.critic.lint import lint
 from twohander.critic.model_free import LAYER, ModelFree
 from twohander.critic.text_critic import Layer, TextCritic
-from twohander.gate.chat import GatedChat
-from twohander.gate.gate import Gate
-from twohander.gate.purse import Purse
 from twohander.writing.prompts import Prompts
 
 ChatFor = Callable[[PreparedModel, str], Chat]
 """Puts a model behind a gate, in a role. `Production.chat` is one."""
-
-
-class Desk:
-    """A gate for work that belongs to no production. It opens no journal until it is used."""
-
-    def __init__(self, run: Run, job: str, scope: str) -> None:
-        self._run, self._job, self._scope = run, job, scope
-        self._gate: Gate | None = None
-
-    @property
-    def gate(self) -> Gate:
-        if self._gate is None:
-            run = self._run
-            self._gate = Gate(Purse(run.journal, run.caps, self._job, self._scope), run.emit)
-        return self._gate
-
-    @property
-    def spent_usd(self) -> float:
-        return self._gate.purse.spent_usd if self._gate else 0.0
-
-    @property
-    def chat_calls(self) -> int:
-        return self._gate.calls["chat"] if self._gate else 0
-
-    def chat(self, model: PreparedModel, role: str) -> Chat:
-        journal = self._run.journal
-        return GatedChat(model.backend, model.abilities, self.gate, journal, role, self._scope)
-
-    async def __aenter__(self) -> "Desk":
-        return self
-
-    async def __aexit__(self, kind: object, error: BaseException | None, trace: object) -> None:
-        if self._gate:
-            await self._gate.__aexit__(kind, error, trace)
 
 
 @dataclass(frozen=True)
@@ -139,7 +103,7 @@ def _model_free(run: Run, form: Form, own: Calibration | None, embedder: Embedde
     async def lint_only(script: Script) -> Verdict:
         return Verdict(LAYER, None, findings=lint(Dialogue(script), yardstick.limits, form))
 
-    if not run.settings.language.lower().startswith("en"):
+    if not is_english(run.settings.language):
         return Layer(lint_only, False, "Its measures know English only.")
     votes, standing = _standing(run, own, LAYER, measures_fingerprint())
     if not votes and form == "sketch":

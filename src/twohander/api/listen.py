@@ -5,14 +5,14 @@ from typing import Protocol
 
 from pydantic import BaseModel, ValidationError
 
-from twohander.api.production import digest
+from twohander.api.records import heard_lines
 from twohander.api.run import PreparedModel, Run
 from twohander.backends.contract import Connection
 from twohander.backends.listening.chirp import Chirp
 from twohander.backends.listening.whisper import Whisper
 from twohander.core.chat import Chat, ChatRequest, Message
 from twohander.core.errors import BadInput
-from twohander.core.files import read_text
+from twohander.core.files import digest, read_text
 from twohander.core.scripts import parse_script
 from twohander.core.tasks import on_thread
 from twohander.core.verdict import Verdict
@@ -22,7 +22,7 @@ from twohander.critic.ears.ear import Ear
 from twohander.critic.ears.instruments import AUDIO, examine
 from twohander.critic.ears.listener import LISTENER, Listener
 from twohander.critic.ears.reading import not_run
-from twohander.critic.ears.recording import Heard, Recording, place_lines
+from twohander.critic.ears.recording import Recording, place_lines
 from twohander.gate.gate import Gate
 from twohander.store.episodes import Episode
 from twohander.writing.prompts import Prompts
@@ -43,10 +43,6 @@ class Gated(Protocol):
 class AudioCalibration(BaseModel):
     episodes: list[str]
     trials: list[Trial]
-
-
-class _Transcript(BaseModel):
-    lines: list[Heard]
 
 
 async def audio_verdicts(run: Run, desk: Gated, episode: Episode) -> tuple[Verdict, ...]:
@@ -90,20 +86,15 @@ async def listener_verdict(run: Run, desk: Gated, episode: Episode) -> Verdict:
 def recording_of(run: Run, episode: Episode) -> Recording | None:
     """None unless the episode has audio of its script as it now stands."""
     record, settings = episode.record, run.settings
-    transcript = episode.folder / "transcript.json"
-    if not (record.audio and (episode.folder / record.audio).is_file() and transcript.is_file()):
+    if not (audio := episode.audio) or not (heard := heard_lines(episode)):
         return None
     text = read_text(episode.script)
-    try:
-        heard = _Transcript.model_validate_json(read_text(transcript)).lines
-    except ValidationError:
-        return None
     script = parse_script(text, str(episode.script))
     spots = place_lines(script, heard, settings.language, settings.pronounce)
     if not spots or digest(text) != record.performed_digest:
         return None
     mix = (settings.audio.loudness_lufs, settings.audio.gap_ms / 1000)
-    return Recording(episode.folder / record.audio, spots, settings.language, *mix)
+    return Recording(audio, spots, settings.language, *mix)
 
 
 def show_ear(run: Run) -> Ear:

@@ -1,7 +1,5 @@
 """Tests the instruments, and the listening model, on the show's own audio."""
 
-from collections.abc import Sequence
-
 from twohander.api.listen import (
     CALIBRATION,
     AudioCalibration,
@@ -20,17 +18,14 @@ from twohander.critic.ears.instruments import AUDIO, examine
 from twohander.critic.ears.listener import LISTENER
 from twohander.critic.ears.recording import Recording
 from twohander.critic.ears.trials import FEWEST_EXCERPTS, choose_excerpts, try_hearer
-from twohander.store.episodes import Episode, episode_folders
 
 _EXCERPTS = 6
 
 
-async def calibrate_audio(
-    run: Run, desk: Gated, episodes: Sequence[Episode] = ()
-) -> AudioCalibration:
-    """On the latest episodes that have audio, unless some are named."""
+async def calibrate_audio(run: Run, desk: Gated) -> AudioCalibration:
+    """On the latest episodes that have audio."""
     recordings: dict[str, Recording] = {}
-    for episode in episodes or map(Episode, reversed(episode_folders(run.folder))):
+    for episode in reversed(list(run.episodes())):
         if len(recordings) < _EXCERPTS and (recording := recording_of(run, episode)):
             recordings[episode.id] = recording
     excerpts = choose_excerpts(list(recordings.values()), _EXCERPTS)

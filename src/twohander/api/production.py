@@ -1,16 +1,14 @@
 """One command's work on one episode: its lock, its gate, its script and its audio."""
 
 import asyncio
-import hashlib
 import uuid
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager, nullcontext
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, nullcontext
 from dataclasses import replace
 from functools import cached_property
 
-from filelock import FileLock, Timeout
-
 from twohander.api.filing import file_performance
+from twohander.api.holding import holding
 from twohander.api.options import KEPT_UNTIL_FINISHED, KEPT_WITH_EPISODE, Calls, Made
 from twohander.api.performance import Performance, Performed
 from twohander.api.run import PreparedModel, Run
@@ -20,13 +18,12 @@ from twohander.core.chat import Chat
 from twohander.core.cues import CLOSING, CLOSING_SECONDS, LEAD_SECONDS, OPENING
 from twohander.core.errors import BadInput, TwohanderError
 from twohander.core.events import LineWritten, Notice
-from twohander.core.files import read_text, write_text
+from twohander.core.files import digest, read_text, write_text
 from twohander.core.script import Element, Line, Script
 from twohander.core.scripts import parse_script, write_fountain
 from twohander.core.tasks import task_group
 from twohander.gate.chat import GatedChat
 from twohander.gate.gate import Gate
-from twohander.gate.purse import Purse
 from twohander.publish import transcripts
 from twohander.render.cast import Cast
 from twohander.render.stopwatch import Stopwatch
@@ -34,32 +31,9 @@ from twohander.store.episodes import Episode, EpisodeRecord
 from twohander.store.takes import TakeShelf
 
 
-class Busy(BadInput):
-    """Another process holds the episode."""
-
-
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()
-
-
 def new_record(run: Run, kind: str, title: str, **fields: object) -> EpisodeRecord:
     given = {"options": _kept(run, KEPT_UNTIL_FINISHED), "queued_as": run.options.get("job")}
     return EpisodeRecord.model_validate({"kind": kind, "title": title} | given | fields)
-
-
-@contextmanager
-def holding(run: Run, episode: Episode) -> Iterator[FileLock]:
-    """Locks the episode, and reads its record afresh."""
-    lock = run.folder.lock(f"episode-{episode.id}")
-    try:
-        held = lock.acquire(timeout=0)
-    except Timeout:
-        raise Busy(
-            f"Another twohander is working on {episode.id}. Wait for it to finish, or stop it."
-        ) from None
-    with held:
-        episode.record = episode.read_record()
-        yield lock
 
 
 @asynccontextmanager
@@ -73,17 +47,19 @@ async def producing(run: Run, episode: Episode) -> AsyncIterator["Production"]:
             left_by_a_kill.unlink()
         record = episode.record
         run.adopt(record.options)
-        record.job = record.job or uuid.uuid4().hex
+        earlier_job, record.job = record.job, record.job or uuid.uuid4().hex
         earlier_options, record.options = record.options, _kept(run, KEPT_UNTIL_FINISHED)
         episode.save()
-        gate = Gate(Purse(run.journal, run.caps, record.job, record.uid), run.emit)
+        gate = run.gate(record.job, record.uid)
         try:
             async with gate:
                 yield Production(run, episode, gate, player)
             record.job, record.options = None, _kept(run)
         except BadInput:
-            # A mistyped flag must not stay with the episode.
+            # A mistyped flag must not stay with the episode, or make a whole one unfinished.
             record.options = earlier_options
+            if not any(gate.calls.values()):
+                record.job = earlier_job
             raise
         except TwohanderError as error:
             error.add_note(f"`twohander resume {episode.id}` goes on from here.")

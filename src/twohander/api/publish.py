@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
-from twohander.api.production import holding
+from twohander.api.holding import holding
 from twohander.api.publish_episode import check_publishable, publish_episode
 from twohander.api.run import Run
 from twohander.core.errors import BadInput
@@ -14,12 +14,17 @@ from twohander.core.events import Event, Notice, Progress
 from twohander.core.settings.file import overridden
 from twohander.core.settings.show import ShowSettings
 from twohander.core.tasks import waiting_for
-from twohander.gate.gate import Gate
-from twohander.gate.purse import Purse
 from twohander.publish.notice import notice_text
 from twohander.publish.site.entry import Channel, Entry
 from twohander.publish.site.folder import Site
-from twohander.store.episodes import RECORD, Episode, episode_folders, find_episode, named_by
+from twohander.store.episodes import (
+    RECORD,
+    Episode,
+    episode_folders,
+    find_episode,
+    named_by,
+    readable_episodes,
+)
 
 
 @dataclass(frozen=True)
@@ -81,7 +86,7 @@ async def _add(run: Run, site: Site, listed: list[Entry], episodes: list[Episode
             ids[record.uid] = episode.id
             async with (
                 Run(run.folder, only_notices, run.options | {"format": "mp3"}) as as_made,
-                Gate(Purse(run.journal, run.caps, job, record.uid), run.emit) as gate,
+                run.gate(job, record.uid) as gate,
             ):
                 as_made.adopt(record.options)
                 await publish_episode(as_made, gate, site, episode)
@@ -107,7 +112,9 @@ def _withdraw(run: Run, site: Site, listed: list[Entry], name: str) -> None:
 def _missing_from(listed: list[Entry], run: Run) -> list[Episode]:
     """Chosen before, and no longer in the site, as when its folder was deleted."""
     ids, guids = {entry.id for entry in listed}, {entry.guid for entry in listed}
-    others = (Episode(folder) for folder in episode_folders(run.folder) if folder.name not in ids)
+    others = readable_episodes(
+        (f for f in episode_folders(run.folder) if f.name not in ids), run.emit
+    )
     return [each for each in others if each.record.published and each.record.uid not in guids]
 
 

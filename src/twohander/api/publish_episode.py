@@ -6,13 +6,13 @@ import textwrap
 from pathlib import Path
 
 from twohander.api.performance import Performance, audio_tags
-from twohander.api.production import digest
+from twohander.api.records import cited_material, heard_lines
 from twohander.api.run import Run
 from twohander.audio.encode import ChapterMark
 from twohander.audio.join import encode_as_mp3, join_mp3, joined_length
 from twohander.audio.samples import RATE, to_samples
 from twohander.core.errors import BadInput
-from twohander.core.files import MEGABYTE, read_text, replacing, write_text
+from twohander.core.files import digest, read_text, replacing, write_text
 from twohander.core.script import Line, Script
 from twohander.core.scripts import read_script
 from twohander.core.settings.backends import VoiceChoice
@@ -25,15 +25,16 @@ from twohander.render.cast import Cast
 from twohander.render.timeline import Placed
 from twohander.store.episodes import Episode, now
 from twohander.store.takes import TakeShelf
-from twohander.writing.sources import Material
 
 
 def check_publishable(episode: Episode) -> None:
     record = episode.record
     if record.job:
         raise BadInput(f"{episode.id} is not finished. Run `twohander resume {episode.id}`.")
-    if not episode.audio:
-        raise BadInput(f"{episode.id} has no audio. Run `twohander render {episode.id}`.")
+    if not (episode.audio and heard_lines(episode)):
+        raise BadInput(
+            f"{episode.id} has no audio or no transcript. Run `twohander render {episode.id}`."
+        )
     if digest(read_text(episode.script)) != record.performed_digest:
         raise BadInput(
             f"The script of {episode.id} has changed since its audio was made."
@@ -109,14 +110,13 @@ async def _speak_notice(
 def _heard(episode: Episode, script: Script) -> list[Placed]:
     """The transcript's times, with the script's own lines, which carry the citations."""
     lines = {(line.speaker, line.text): line for line in script.lines}
-    transcript = json.loads(read_text(episode.folder / "transcript.json", 50 * MEGABYTE))
     return [
         Placed(
-            lines.get((said["speaker"], said["text"])) or Line.of(said["speaker"], said["text"]),
-            to_samples(said["start"]),
-            to_samples(said["end"]),
+            lines.get((said.speaker, said.text)) or Line.of(said.speaker, said.text),
+            to_samples(said.start),
+            to_samples(said.end),
         )
-        for said in transcript["lines"]
+        for said in heard_lines(episode)
     ]
 
 
@@ -139,12 +139,7 @@ def _references(
 
     Even a local file's name can give something away, so by default it is left out whole.
     """
-    path = episode.folder / "sources.json"
-    material = (
-        Material.model_validate_json(read_text(path, 50 * MEGABYTE))
-        if path.exists()
-        else Material()
-    )
+    material = cited_material(episode)
     cited = {key for line in script.lines for key in line.citations}
     references: list[Reference] = []
     numbers: dict[str, int] = {}

@@ -1,7 +1,7 @@
 """What becomes of an episode that a schedule made: it is published, it waits, or it is held."""
 
 from twohander.api.critique import critique
-from twohander.api.production import holding
+from twohander.api.holding import holding
 from twohander.api.publish import publish
 from twohander.api.run import Run
 from twohander.store.episodes import find_episode

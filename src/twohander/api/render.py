@@ -4,12 +4,12 @@ import re
 from pathlib import Path
 
 from twohander.api.options import Made
-from twohander.api.production import Production, digest, new_record, producing
+from twohander.api.production import Production, new_record, producing
 from twohander.api.run import Run
 from twohander.api.verify_takes import with_remembered_takes
 from twohander.core.errors import BadInput, did_you_mean
 from twohander.core.events import Notice
-from twohander.core.files import read_text
+from twohander.core.files import digest, read_text
 from twohander.core.script import Action, Script
 from twohander.core.scripts import is_fountain, parse_script, read_script, write_fountain
 from twohander.core.spoken import speakable
@@ -17,10 +17,10 @@ from twohander.store.episodes import (
     SCRIPT,
     Episode,
     create_episode,
-    episode_at,
     episode_folders,
     find_episode,
     named_episode,
+    script_file,
     slug,
 )
 
@@ -34,7 +34,7 @@ async def render(run: Run, target: str) -> Made:
         run.options |= {"play": True, "verify": False}
         await perform(run, Episode(made.dir))
         return made
-    if path := _script_file(target):
+    if path := script_file(target):
         return await _render_file(run, path)
     episode = await _checked_episode(run, target)
     if episode.record.kind == "talk" and episode.record.job:
@@ -49,16 +49,11 @@ async def render(run: Run, target: str) -> Made:
 
 async def look_over(run: Run, target: str) -> tuple[Script, Episode | None]:
     """The script that `render` would speak, and its episode if it has one. Nothing is written."""
-    if path := _script_file(target):
+    if path := script_file(target):
         script = read_script(path)
         return script, await _checked_home(run, path, script)
     episode = await _checked_episode(run, target)
     return read_script(episode.script), episode
-
-
-def _script_file(target: str) -> Path | None:
-    path = Path(target).expanduser()
-    return path if path.is_file() and not episode_at(path) else None
 
 
 async def _checked_home(run: Run, path: Path, script: Script) -> Episode | None:
@@ -72,11 +67,7 @@ async def _checked_home(run: Run, path: Path, script: Script) -> Episode | None:
 
 async def _checked_episode(run: Run, target: str) -> Episode:
     episode = find_episode(run.folder, target)
-    if not episode.script.exists():
-        raise BadInput(
-            f"{episode.id} has no {SCRIPT} yet. Finish it with `twohander resume {episode.id}`."
-        )
-    await _check(run, read_script(episode.script), episode)
+    await _check(run, read_script(episode.written_script()), episode)
     return episode
 
 

@@ -7,7 +7,7 @@ from twohander.api.run import Run
 from twohander.core.errors import BadInput
 from twohander.core.events import Notice
 from twohander.store.debriefs.shelf import DebriefShelf, Draft
-from twohander.store.episodes import Episode, episode_folders, find_episode
+from twohander.store.episodes import Episode, find_episode
 
 # Each kind of episode goes on through `async (run, episode) -> Made`.
 _CARRY_ON = {
@@ -25,9 +25,13 @@ async def resume(run: Run, wanted: str | None) -> Made:
         return await resume_debrief(run, draft)
     episode = find_episode(run.folder, wanted) if wanted else _latest(run)
     record = episode.record
+    if record.job is None and record.audio and not episode.audio:
+        from twohander.api.render import render
+
+        return await render(run, str(episode.folder))
     if record.job is None:
         run.emit(Notice(f"{episode.id} is already finished."))
-        audio = episode.folder / record.audio if record.audio else None
+        audio = episode.audio
         return Made(episode.id, episode.folder, episode.script, audio, record.seconds, 0.0, Calls())
     run.adopt(record.options)
     climbing = record.frozen.get("climb", {}).get("job") == record.job
@@ -46,7 +50,7 @@ def _debrief_to_resume(run: Run, wanted: str | None) -> Draft | None:
     if wanted or not drafts:
         return drafts.get(wanted or "")
     name = list(drafts)[-1]
-    has_rival = any(Episode(folder).record.job for folder in episode_folders(run.folder))
+    has_rival = any(episode.record.job for episode in run.episodes())
     if has_rival or run.options.keys() & {"model", "base_url", "voices", "speech_url"}:
         run.emit(Notice(f"The debrief {name} is unfinished: `twohander resume {name}`."))
         return None
@@ -54,7 +58,7 @@ def _debrief_to_resume(run: Run, wanted: str | None) -> Draft | None:
 
 
 def _latest(run: Run) -> Episode:
-    episodes = [Episode(folder) for folder in episode_folders(run.folder)]
+    episodes = list(run.episodes())
     if not episodes:
         raise BadInput(f"There is nothing to resume: {run.folder.root} has no episodes.")
     return max(episodes, key=lambda each: (each.record.job is not None, each.record.updated))

@@ -2,7 +2,7 @@
 
 import asyncio
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,11 +19,12 @@ from twohander.core.settings.backends import EngineSettings, ModelChoice, VoiceC
 from twohander.core.settings.file import at_address, flagged, overridden
 from twohander.core.settings.show import ShowSettings
 from twohander.core.speech import SpeechRequest, Utterance
-from twohander.gate.purse import known_price
+from twohander.gate.gate import Gate
+from twohander.gate.purse import Purse, known_price
 from twohander.render.cast import Cast
 from twohander.render.sounds import SoundLibrary
 from twohander.store.database import postgres_url
-from twohander.store.episodes import CastEntry
+from twohander.store.episodes import CastEntry, Episode, episode_folders, readable_episodes
 from twohander.store.journal import Caps, Journal
 from twohander.store.show_folder import ShowFolder
 
@@ -61,7 +62,10 @@ class Run:
         earlier = {key: value for key, value in options.items() if value is not None}
         if self.options.get("model", earlier.get("model")) != earlier.get("model"):
             earlier.pop("base_url", None)
-        voices = {**earlier.get("voices", {}), **(self.options.get("voices") or {})}
+        newer = self.options.get("voices") or {}
+        recast = set(map(str.casefold, newer))
+        voices = {n: v for n, v in earlier.get("voices", {}).items() if n.casefold() not in recast}
+        voices |= newer
         merged = earlier | self.options | ({"voices": voices} if voices else {})
         self.options = cast(Options, merged)
         if not (self.options.get("budget_usd") or 0) >= 0:
@@ -90,6 +94,13 @@ class Run:
         journal = Journal(postgres_url(shared, self.environment) if shared else own)
         self.closing.callback(journal.close)
         return journal
+
+    def episodes(self) -> Iterator[Episode]:
+        """Oldest first, without any that is damaged."""
+        return readable_episodes(episode_folders(self.folder), self.emit)
+
+    def gate(self, job: str, booked_to: str) -> Gate:
+        return Gate(Purse(self.journal, self.caps, job, booked_to), self.emit)
 
     async def kit(self) -> Kit:
         """The first kit that a show uses goes into its `show.toml`."""

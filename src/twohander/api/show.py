@@ -4,15 +4,15 @@ import asyncio
 import datetime
 import threading
 from collections.abc import Awaitable, Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
 from twohander.api.arguments import PathLike, Target, text_of, texts
+from twohander.api.blocking import to_its_end, unless_stopped
 from twohander.api.options import Debriefed, Made, Options
 from twohander.api.run import Run
-from twohander.core.errors import MissingSetup
+from twohander.core.errors import explaining_os_errors
 from twohander.core.events import Emit, ignore
 from twohander.core.settings.talk import Mode
 from twohander.store.show_folder import ShowFolder
@@ -31,18 +31,12 @@ if TYPE_CHECKING:
     from twohander.api.edit.command import Revised
     from twohander.api.estimate import Estimate
     from twohander.api.improve.climbing import Improved
-    from twohander.api.improve.order import ClimbOrder
     from twohander.api.publish import Published
-    from twohander.api.sketch import SketchOrder
     from twohander.core.settings.notify import Channel
     from twohander.core.verdict import Form
     from twohander.writing.news.stories import Story
 
 Value = TypeVar("Value")
-
-
-class Stopped(BaseException):
-    """`Show.stop` was called. As after Ctrl-C, what was finished is kept."""
 
 
 class Show:
@@ -251,20 +245,46 @@ class Show:
         order, options = split_order(topic, given)
         return self.run(lambda run: estimate(run, lambda on: describe_talk(order, on)), options)
 
-    def estimate_sketch(self, order: "SketchOrder", **options: Unpack[Options]) -> "Estimate":
+    def estimate_sketch(
+        self,
+        idea: str = "",
+        *,
+        minutes: float | None = None,
+        concept_only: bool = False,
+        rounds: int | None = None,
+        candidates: int | None = None,
+        hours: float | None = None,
+        strategies: Iterable[str] = (),
+        **options: Unpack[Options],
+    ) -> "Estimate":
         """What `sketch` would cost. Nothing is called or written."""
         from twohander.api.estimate import estimate
         from twohander.api.estimate_sketch import describe_sketch
+        from twohander.api.improve.order import ClimbOrder
+        from twohander.api.sketch import SketchOrder
 
+        climb = ClimbOrder.if_asked(rounds, candidates, hours, strategies)
+        order = SketchOrder(idea, minutes, concept_only, climb)
         return self.run(lambda run: estimate(run, lambda on: describe_sketch(order, on)), options)
 
     def estimate_improve(
-        self, target: Target, order: "ClimbOrder", **options: Unpack[Options]
+        self,
+        target: Target,
+        *,
+        rounds: int | None = None,
+        candidates: int | None = None,
+        hours: float | None = None,
+        strategies: Iterable[str] = (),
+        **options: Unpack[Options],
     ) -> "Estimate":
         """What `improve` would cost. Nothing is called or written."""
         from twohander.api.estimate import estimate
         from twohander.api.estimate_sketch import describe_improve
+        from twohander.api.improve.order import ClimbOrder
 
+        order = ClimbOrder(
+            rounds=rounds, candidates=candidates, hours=hours, strategies=texts(strategies)
+        )
         describe = partial(describe_improve, text_of(target), order)
         return self.run(lambda run: estimate(run, describe), options)
 
@@ -411,45 +431,9 @@ class Show:
     def run(self, work: Callable[[Run], Awaitable[Value]], options: Options | None = None) -> Value:
         """Runs one job of the async core to its end."""
 
-        async def job() -> Any:
+        async def job() -> Value:
             async with Run(self._folder, self.on_event, options or {}) as run:
-                return await _unless_stopped(work(run), self._stopped)
+                return await unless_stopped(work(run), self._stopped)
 
-        try:
-            if _inside_event_loop():
-                with ThreadPoolExecutor(1) as thread:
-                    return thread.submit(asyncio.run, job()).result()  # type: ignore[no-any-return]
-            return asyncio.run(job())  # type: ignore[no-any-return]
-        except OSError as error:
-            place = f" ({error.filename})" if error.filename else ""
-            raise MissingSetup(
-                f"{error.strerror or error}{place}. Mend that and run the command again;"
-                " what was finished is kept."
-            ) from error
-
-
-async def _unless_stopped(work: Awaitable[Value], stopped: threading.Event) -> Value:
-    async def watch() -> None:
-        while not stopped.is_set():
-            await asyncio.sleep(0.1)
-        working.cancel()
-
-    working = asyncio.ensure_future(work)
-    watching = asyncio.create_task(watch())
-    try:
-        return await working
-    except asyncio.CancelledError:
-        if stopped.is_set():
-            raise Stopped from None
-        raise
-    finally:
-        watching.cancel()
-
-
-def _inside_event_loop() -> bool:
-    """As in a notebook, where a second loop needs a thread of its own."""
-    try:
-        asyncio.get_running_loop()
-    except RuntimeError:
-        return False
-    return True
+        with explaining_os_errors():
+            return to_its_end(job())

@@ -2,21 +2,17 @@
 
 from dataclasses import dataclass, replace
 
+from twohander.api.able_writer import able_writer
 from twohander.api.edit.setting import CONCEPT
+from twohander.api.holding import holding
 from twohander.api.improve.order import UNFINISHED, ClimbOrder, unfinished_climb
 from twohander.api.options import Made
-from twohander.api.production import Production, digest, holding, new_record, producing
+from twohander.api.production import Production, new_record, producing
 from twohander.api.run import Run
-from twohander.api.sketch_brief import (
-    Commission,
-    able_writer,
-    concept_digest,
-    concept_was_edited,
-    suited_voices,
-)
+from twohander.api.sketch_brief import Commission, concept_digest, concept_was_edited, suited_voices
 from twohander.core.errors import BadInput
 from twohander.core.events import Notice
-from twohander.core.files import read_text, write_text
+from twohander.core.files import digest, read_text, write_text
 from twohander.core.settings.file import overridden
 from twohander.formats.sketch.concept import read_concept, write_concept
 from twohander.formats.sketch.drafting import FirstDraft, Manuscript

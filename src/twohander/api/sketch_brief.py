@@ -6,12 +6,10 @@ from pydantic import BaseModel
 
 from twohander.api.corpus_style import corpus_style
 from twohander.api.edit.setting import CONCEPT
-from twohander.api.production import digest
-from twohander.api.run import PreparedModel, Run
+from twohander.api.run import Run
 from twohander.core.chat import Chat
 from twohander.core.cues import STOCK_EFFECTS
-from twohander.core.errors import MissingSetup
-from twohander.core.files import read_text
+from twohander.core.files import digest, read_text
 from twohander.critic.climb.lessons import lessons_in
 from twohander.formats.sketch.brief import Brief
 from twohander.formats.sketch.concept import Concept, read_concept, write_concept
@@ -76,16 +74,6 @@ def concept_digest(text: str) -> str:
 
 def lessons_file(run: Run) -> Path:
     return run.folder.root / "lessons.md"
-
-
-async def able_writer(run: Run, language: str) -> PreparedModel:
-    model = await run.writer()
-    if "smollm2" in model.backend.name.lower() and not language.lower().startswith("en"):
-        raise MissingSetup(
-            f"{model.backend.name} writes only English, and the show's language is"
-            f" '{language}'. Name a model that knows it with --model, or use --kit best."
-        )
-    return model
 
 
 async def suited_voices(run: Run, concept: Concept) -> dict[str, CastEntry]:

@@ -3,13 +3,14 @@
 from contextlib import nullcontext
 from pathlib import Path
 
+from twohander.api.able_writer import able_writer
 from twohander.api.options import Made
 from twohander.api.production import Production, new_record, producing
 from twohander.api.render import check_voice_flags
 from twohander.api.run import PreparedModel, Run
 from twohander.api.talk_plan import TalkOrder, TalkPlan, memory_file, plan_talk
 from twohander.core.conversation import LOG_NAME, Entries
-from twohander.core.errors import BadInput, MissingSetup
+from twohander.core.errors import BadInput
 from twohander.core.files import MEGABYTE, read_text, write_text
 from twohander.core.scripts import read_script
 from twohander.core.tasks import waiting_for
@@ -89,13 +90,7 @@ async def _prepare(run: Run, plan: TalkPlan) -> list[PreparedModel]:
     run.settings = run.settings.model_copy(
         update={"guests": (*hosts, *run.settings.guests), "language": plan.language}
     )
-    models = [await run.writer(host) for host in hosts]
-    for model in models:
-        if "smollm2" in model.backend.name.lower() and not plan.language.lower().startswith("en"):
-            raise MissingSetup(
-                f"{model.backend.name} writes only English, and the show's language is"
-                f" '{plan.language}'. Name a model that knows it with --model, or use --kit best."
-            )
+    models = [await able_writer(run, plan.language, host) for host in hosts]
     if run.wants_audio:
         await run.cast().add(names)
         await run.sounds()

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from twohander.api.run import Run
 from twohander.core.settings.talk import Host
-from twohander.store.episodes import Episode, episode_folders
+from twohander.store.episodes import Episode
 
 _LATEST_EPISODES = 20
 
 
 async def production_records(run: Run, hosts: Sequence[Host]) -> str:
     """Markdown, in sentences that each make sense alone. Debriefs are private, and left out."""
-    episodes = [Episode(folder) for folder in episode_folders(run.folder)]
+    episodes = list(run.episodes())
     spent = sum(episode.record.cost_usd for episode in episodes)
     rows = ["# The show"]
     for host in hosts:

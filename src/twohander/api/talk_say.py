@@ -11,7 +11,7 @@ from twohander.core.events import Notice
 from twohander.core.scripts import parse_speech
 from twohander.core.settings.file import validated
 from twohander.store.conversation_log import ConversationFile
-from twohander.store.episodes import Episode, episode_folders, find_episode
+from twohander.store.episodes import Episode, find_episode
 
 
 async def say(run: Run, text: str, speaker: str) -> str:
@@ -31,7 +31,7 @@ async def say(run: Run, text: str, speaker: str) -> str:
 
 
 def _latest_open(run: Run) -> Episode:
-    talks = filter(_is_open, map(Episode, episode_folders(run.folder)))
+    talks = filter(_is_open, run.episodes())
     if latest := max(talks, key=lambda episode: episode.record.updated, default=None):
         return latest
     raise BadInput(f"No talk is in progress in {run.folder.root}. Start one with `twohander talk`.")

@@ -8,7 +8,7 @@ from twohander.backends.embedding import MiniLM
 from twohander.core.errors import BadInput, NothingNew
 from twohander.core.events import Notice
 from twohander.core.spoken import split_sentences
-from twohander.store.episodes import Episode, episode_folders, now
+from twohander.store.episodes import now
 from twohander.writing.news.articles import read_articles
 from twohander.writing.news.items import read_feeds
 from twohander.writing.news.stories import Covered, Story, top_stories
@@ -42,7 +42,7 @@ async def next_story(run: Run) -> tuple[Story, Material]:
 
 
 def _covered(run: Run) -> Covered:
-    records = [Episode(folder).record for folder in episode_folders(run.folder)]
+    records = [episode.record for episode in run.episodes()]
     talks = [record for record in records if record.kind == "talk"]
     return Covered(
         [record.frozen.get("topic", record.title) for record in talks],

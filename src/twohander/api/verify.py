@@ -4,11 +4,11 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from twohander.api.listen import recording_of, show_ear
-from twohander.api.production import Production, digest
+from twohander.api.production import Production
 from twohander.api.verify_takes import remember_takes, with_takes
 from twohander.core.errors import BadInput
 from twohander.core.events import Notice
-from twohander.core.files import read_text, write_text
+from twohander.core.files import digest, read_text, write_text
 from twohander.core.tasks import on_thread
 from twohander.core.verdict import Finding
 from twohander.critic.ears.ear import Ear

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from twohander.api.production import digest
+from twohander.core.files import digest
 from twohander.core.script import Line
 from twohander.core.scripts import parse_script
 from twohander.store.episodes import SCRIPT, Episode

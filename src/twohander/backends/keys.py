@@ -125,6 +125,6 @@ def _origin(url: str) -> tuple[str, str, int]:
             return parts.scheme, parts.hostname, parts.port or (80, 443)[parts.scheme == "https"]
     except ValueError:
         pass
-    raise BadInput(
-        f"{without_credentials(url)} is not an address. Write it like http://127.0.0.1:8080/v1."
-    )
+    # A password may itself hold a mark that ends an address.
+    shown = without_credentials(re.sub(r"(?<=//).*@", "", url))
+    raise BadInput(f"{shown} is not an address. Write it like http://127.0.0.1:8080/v1.")

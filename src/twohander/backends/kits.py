@@ -8,7 +8,6 @@ from twohander.core.events import Emit, Notice
 from twohander.core.settings.show import KitName
 
 _BEST_NEEDS_GIGABYTES = 7
-_KOKORO = "onnx-community/Kokoro-82M-v1.0-ONNX"
 
 
 @dataclass(frozen=True)
@@ -55,8 +54,9 @@ def choose_kit(emit: Emit) -> KitName:
 
 def check_best_kit() -> None:
     from twohander.backends.chat.embedded_models import hub_files
+    from twohander.backends.voices.kokoro import MODEL
 
     writer = hub_files(KITS["best"].writer.removeprefix("local:"))
-    voices = (HubFile(_KOKORO, "onnx/model.onnx"), HubFile(_KOKORO, "voices/am_michael.bin"))
+    voices = (MODEL, HubFile(MODEL.repository, "voices/am_michael.bin"))
     for file in (*writer, *voices):
         file.check()

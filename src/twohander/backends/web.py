@@ -22,7 +22,9 @@ MAX_REDIRECTS = 10
 
 _HEADERS = {"User-Agent": "Mozilla/5.0 (compatible; twohander)", "Accept-Encoding": "gzip"}
 _SECRET_FIELD = re.compile(
-    r"[\w-]*(?:token|key|secret|password|auth|sig|signature|credential)=", re.IGNORECASE
+    r"(?:[\w-]*(?:token|key|secret|passw(?:or)?d|auth|sig|signature|credential|session)(?:_?id)?"
+    r"|pwd|pass|code|jwt|sid)=",
+    re.IGNORECASE,
 )
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
@@ -79,8 +81,11 @@ async def fetch(
 def without_login(url: str) -> str:
     """Fit to show: no user name, password, access token or signature."""
     parts = urlsplit(url)
-    query = "&".join(pair for pair in parts.query.split("&") if not _SECRET_FIELD.match(pair))
-    return urlunsplit(parts._replace(netloc=parts.netloc.rpartition("@")[2], query=query))
+    query, fragment = (
+        "&".join(pair for pair in fields.split("&") if not _SECRET_FIELD.match(pair))
+        for fields in (parts.query, parts.fragment)
+    )
+    return urlunsplit((parts.scheme, parts.netloc.rpartition("@")[2], parts.path, query, fragment))
 
 
 def is_public(address: str) -> bool:
@@ -97,7 +102,7 @@ def is_public(address: str) -> bool:
 async def _follow(url: "httpx2.URL", name: str, allowed: set[str], max_bytes: int) -> Download:
     import httpx2
 
-    fields = url.query.decode().split("&")
+    fields = f"{url.query.decode()}&{url.fragment}".split("&")
     private = bool(url.userinfo) or any(map(_SECRET_FIELD.match, fields))
     # Some publishers redirect until their cookie comes back.
     cookies = httpx2.Cookies()

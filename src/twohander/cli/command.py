@@ -12,7 +12,13 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from twohander.api.options import Options
-from twohander.core.errors import BadInput, TwohanderError, exit_status, explained
+from twohander.core.errors import (
+    BadInput,
+    TwohanderError,
+    exit_status,
+    explained,
+    explaining_os_errors,
+)
 
 if TYPE_CHECKING:
     from twohander.api.show import Show
@@ -23,7 +29,7 @@ def _flag(kind: Any, *names: str, default: Any = None, **details: Any) -> tuple[
 
 
 _FLAGS = {
-    "episode": _flag(str | None, metavar="ID", help="Name the episode."),
+    "episode": _flag(str | None, metavar="ID", help="The episode's id."),
     "kit": _flag(Literal["best", "light"] | None, help="The embedded models to use."),
     "model": _flag(str | None, metavar="PROVIDER:NAME", help="The chat model, or a GGUF file."),
     "base_url": _flag(str | None, metavar="URL", help="The chat server's address."),
@@ -95,7 +101,7 @@ def command(*shared: str) -> Callable[[Callable[..., Report]], Callable[..., Par
             from twohander.cli.display import Display
 
             try:
-                with Display() as display:
+                with explaining_os_errors(), Display() as display:
                     report = parsed(Show.open(show, on_event=display.show), {})
             except TwohanderError as error:
                 report = _failure(error)

@@ -7,6 +7,7 @@ import typer
 
 from twohander.api.options import Options
 from twohander.cli.command import Report, command
+from twohander.core.errors import BadInput
 
 if TYPE_CHECKING:
     from twohander.api.calibrate import Calibrated
@@ -60,6 +61,8 @@ def calibrate(
     ] = False,
 ) -> Report:
     """Test whether each layer of the critic tells real scripts from fakes, and so may vote."""
+    if audio and (corpus or contrast or imitations):
+        raise BadInput("--audio tests the show's own episodes, and takes no scripts or imitations.")
     if audio:
         done = show.calibrate_audio(**options)
     else:

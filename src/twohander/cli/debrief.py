@@ -36,7 +36,9 @@ def debrief(
     print_cron: Annotated[
         bool, typer.Option("--print-cron", help="Only print a crontab line for this command.")
     ] = False,
-    at: Annotated[str, typer.Option(metavar="HH:MM", help="When that line runs.")] = "07:30",
+    at: Annotated[
+        str | None, typer.Option(metavar="HH:MM", help="When that line runs; 07:30 by default.")
+    ] = None,
     dry_run: DryRunFlag = False,
 ) -> Report:
     """Have two agents review your notes. By default the notes stay on this machine."""
@@ -45,12 +47,14 @@ def debrief(
             "--sync and --print-cron go with neither each other, --date, --rerun,"
             " --extra-context nor --dry-run."
         )
+    if at and not print_cron:
+        raise BadInput("--at only sets the time in a crontab line. Add --print-cron.")
     options["audio"] = spoken or None
     if sync:
         viewer = show.sync_debriefs()
         return Report({"viewer": viewer}, f"Viewer: {viewer}")
     if print_cron:
-        line = show.debrief_cron(notes or (), at=at, **options)
+        line = show.debrief_cron(notes or (), at=at or "07:30", **options)
         return Report({"cron": line}, line)
     if dry_run:
         return report_estimate(

@@ -64,7 +64,7 @@ def edit(
     if rerender:
         rows.append(report_made(made).text)
     elif made.revision:
-        rows.append(f"`twohander edit {made.episode} --rerender` brings the audio up to date.")
+        rows.append(f"`twohander render {made.episode}` brings the audio up to date.")
     return Report(made, "\n".join(rows))
 
 

@@ -10,6 +10,7 @@ import typer
 from twohander.api.options import Options
 from twohander.cli.command import Parsed, Report, command
 from twohander.core.errors import BadInput
+from twohander.core.files import typed_path
 
 if TYPE_CHECKING:
     from twohander.api.show import Show
@@ -63,7 +64,7 @@ def add(
 
 
 def _checked(words: list[str], show: "Show") -> list[str]:
-    if (named := parse(words).show) and named.expanduser().resolve() != show.folder:
+    if (named := parse(words).show) and typed_path(named).resolve() != show.folder:
         raise BadInput("A job runs in the show that queues it. Put --show before the --.")
     return words
 

@@ -1,6 +1,6 @@
 """`sketch` and `improve`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -46,23 +46,17 @@ def sketch(
     dry_run: DryRunFlag = False,
 ) -> Report:
     """Write and perform a comedy sketch for two voices."""
-    from twohander.api.improve.order import ClimbOrder
-    from twohander.api.sketch import SketchOrder
-
+    asked: dict[str, Any] = {
+        "minutes": minutes,
+        "concept_only": concept_only,
+        "rounds": rounds,
+        "candidates": candidates,
+        "hours": hours,
+        "strategies": strategies or (),
+    }
     if dry_run:
-        climb = ClimbOrder.if_asked(rounds, candidates, hours, strategies or ())
-        order = SketchOrder(idea, minutes, concept_only, climb)
-        return report_estimate(show.estimate_sketch(order, **options))
-    made = show.sketch(
-        idea,
-        minutes=minutes,
-        concept_only=concept_only,
-        rounds=rounds,
-        candidates=candidates,
-        hours=hours,
-        strategies=strategies or (),
-        **options,
-    )
+        return report_estimate(show.estimate_sketch(idea, **asked, **options))
+    made = show.sketch(idea, **asked, **options)
     return (
         Report(made, f"Concept: {made.script}")
         if made.script.suffix == ".toml"
@@ -82,18 +76,15 @@ def improve(
     dry_run: DryRunFlag = False,
 ) -> Report:
     """Try other versions of an episode, and keep the best."""
-    asked = {
+    asked: dict[str, Any] = {
         "rounds": rounds,
         "candidates": candidates,
         "hours": hours,
         "strategies": strategies or (),
     }
     if dry_run:
-        from twohander.api.improve.order import ClimbOrder
-
-        order = ClimbOrder.model_validate(asked)
-        return report_estimate(show.estimate_improve(episode, order, **options))
-    made = show.improve(episode, **asked, **options)  # type: ignore[arg-type]
+        return report_estimate(show.estimate_improve(episode, **asked, **options))
+    made = show.improve(episode, **asked, **options)
     rows = [report_made(made).text, "No strategy could run, so nothing changed."]
     if made.attempts:
         tried = len(made.attempts) - 1

@@ -10,6 +10,9 @@ from twohander.core.usage import Usage
 Shape = TypeVar("Shape", bound=BaseModel)
 
 
+SMALL_PARAMETERS = 2e9
+
+
 @dataclass(frozen=True)
 class Message:
     role: Literal["system", "user", "assistant"]
@@ -48,6 +51,11 @@ class Abilities:
     """Under about 2B parameters: it needs one fact and one move at a time."""
     steerable: bool = False
     listens: bool = False
+
+    @property
+    def coachable(self) -> bool:
+        """It needs help, and its reply can be started for it."""
+        return self.small and self.steerable
 
 
 class Chat(Protocol):

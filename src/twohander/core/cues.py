@@ -21,6 +21,8 @@ _FILLER = word_set(
 )
 _UNDER = frozenset({"under", "underneath", "background", "bed", "loop", "throughout", "continuous"})
 _STOP = "stop out cut silence"
+# Stemmed, these would be a closing theme or nothing at all.
+_STOPPING = re.compile(r"\b(?:ends|ended|stopped|fades? away)\b|^\W*(?:the )?(?:music )?fades?\W*$")
 
 # Each built-in sound: the words that a description needs, and the others that it may have.
 _STOCK = {
@@ -84,7 +86,8 @@ def is_stop(cue: Cue, earlier: Iterable[Cue]) -> bool:
 
 def sound_words(description: str) -> frozenset[str]:
     """Equal for `A door creaks.` and `creaking-door`."""
-    return frozenset(map(_stem, set(_words(description)) - _FILLER - _UNDER))
+    words = _words(_STOPPING.sub("stop", description.casefold()))
+    return frozenset(map(_stem, set(words) - _FILLER - _UNDER))
 
 
 def _stock(kind: str, words: frozenset[str]) -> str | None:

@@ -1,7 +1,8 @@
 """One root error with four kinds. Every message says what to do next."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class TwohanderError(Exception):
@@ -43,6 +44,23 @@ class ServiceFailure(TwohanderError):
         self.retry_after = retry_after
         self.maybe_billed = maybe_billed
         """The reply was lost on the way, so the call's worst-case cost stays spent."""
+
+
+class Unusable(ServiceFailure):
+    """The service answered each time, and never with something that could be used."""
+
+
+@contextmanager
+def explaining_os_errors() -> Iterator[None]:
+    """A full disk or a read-only folder is the user's to mend, and no bug."""
+    try:
+        yield
+    except OSError as error:
+        place = f" ({error.filename})" if error.filename else ""
+        raise MissingSetup(
+            f"{error.strerror or error}{place}. Mend that and run the command again;"
+            " what was finished is kept."
+        ) from error
 
 
 def exit_status(error: TwohanderError) -> int:

@@ -1,8 +1,12 @@
 """Reading the text files that people save, and writing files that are whole or absent."""
 
+import hashlib
+import os
 import secrets
+import shutil
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import charset_normalizer
@@ -10,6 +14,17 @@ import charset_normalizer
 from twohander.core.errors import BadInput
 
 MEGABYTE = 1_000_000
+# Windows will not replace a file while another process, such as the studio, is reading it.
+_WAITS_FOR_READERS = (0.1, 0.4, 1.5, 3) if os.name == "nt" else ()
+
+
+def typed_path(typed: str | os.PathLike[str]) -> Path:
+    """With `~` expanded. One that names no user, as in `~$draft.docx`, stays as it is."""
+    return Path(os.path.expanduser(typed))  # noqa: PTH111 - pathlib's raises
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -39,17 +54,30 @@ def read_text(path: Path, limit: int = 5 * MEGABYTE) -> str:
 
 @contextmanager
 def replacing(path: Path, *, private: bool = False) -> Iterator[Path]:
-    """A temporary file that takes the place of `path` only if the block ends well."""
+    """A temporary file that takes the place of `path`, and its mode, if the block ends well."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
-    draft.touch(mode=0o600 if private else 0o666)
+    existed = path.exists()
+    draft.touch(mode=0o600 if private or existed else 0o666)
     try:
         yield draft
+        if existed and not private:
+            with suppress(OSError):
+                shutil.copymode(path, draft)
+        for seconds in _WAITS_FOR_READERS:
+            with suppress(PermissionError):
+                draft.replace(path)
+                return
+            time.sleep(seconds)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
 
 
-def write_text(path: Path, text: str, *, private: bool = False) -> None:
+def write_bytes(path: Path, content: bytes, *, private: bool = False) -> None:
     with replacing(path, private=private) as draft:
-        draft.write_text(text, encoding="utf-8", newline="\n")
+        draft.write_bytes(content)
+
+
+def write_text(path: Path, text: str, *, private: bool = False) -> None:
+    write_bytes(path, text.encode(), private=private)

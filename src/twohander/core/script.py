@@ -44,6 +44,10 @@ class Line:
     def text(self) -> str:
         return " ".join(phrase.text for phrase in self.phrases if phrase.text)
 
+    @property
+    def pause_seconds(self) -> float:
+        return sum(part.seconds for part in self.parts if isinstance(part, Pause))
+
 
 @dataclass(frozen=True)
 class Chapter:

@@ -63,7 +63,7 @@ class Judge:
             schema=_GRADE_SCHEMA
             | {"properties": dict.fromkeys(names, _GRADE_SCHEMA), "required": names},
         )
-        if self.chat.abilities.small and self.chat.abilities.steerable:
+        if self.chat.abilities.coachable:
             request = replace(request, schema=None, grammar=_quoting_grammar(names, script))
         needed = sum(estimate_tokens(m.text) + 10 for m in request.messages) + request.max_tokens
         if needed > self.chat.abilities.context_tokens:

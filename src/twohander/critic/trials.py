@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
-from statistics import fmean
 
 import numpy as np
 
@@ -13,11 +12,11 @@ from twohander.core.events import Emit, Progress
 from twohander.core.script import Script
 from twohander.core.tasks import task_group
 from twohander.core.verdict import Scorer
-from twohander.critic.calibration import Comparison, Trial, measures_fingerprint
+from twohander.critic.calibration import Trial, measures_fingerprint
 from twohander.critic.corpus import Piece
 from twohander.critic.damage import DAMAGE, Damage, damaged
+from twohander.critic.marking import Scores, compared, marked_trial
 from twohander.critic.model_free import LAYER, ModelFree
-from twohander.critic.separation import gap_interval
 from twohander.critic.yardstick import Reading, Yardstick
 
 FEWEST_PIECES = 4
@@ -26,9 +25,6 @@ _MOST_FOLDS = 10
 _EXCERPT_WORDS = 250
 # Any reader notices the other kinds, so they would hand a judge its vote.
 _FOR_JUDGES = ("turns shuffled", "two plays spliced", "looped", "rhythm flattened", "reversed")
-
-Scores = Sequence[tuple[str, float | None]]
-"""A kind of fake, and what one of that kind scored."""
 
 
 @dataclass(frozen=True)
@@ -114,9 +110,9 @@ class HeldOut:
             scored.append(self.scores(case))
             emit(Progress("Testing the model-free layer", len(scored), len(cases)))
         others = [("contrast pieces", self.score(piece.script)) for piece in contrast]
-        apart = _compare([self.scores(case) for case in imitated])
-        apart += _compare([*((real, ()) for real, _ in scored), (None, others)])
-        return _trial(LAYER, "", measures_fingerprint(), scored, apart)
+        apart = compared([self.scores(case) for case in imitated])
+        apart += compared([*((real, ()) for real, _ in scored), (None, others)])
+        return marked_trial(LAYER, "", measures_fingerprint(), scored, apart)
 
 
 async def try_judge(
@@ -145,44 +141,7 @@ async def try_judge(
     def scores(case: Case) -> tuple[float | None, Scores]:
         return given[case.real], [(kind, given[fake]) for kind, fake in case.fakes]
 
-    return _trial(*named, list(map(scores, cases)), _compare(list(map(scores, imitated))))
-
-
-def _compare(scored: Sequence[tuple[float | None, Scores]]) -> list[Comparison]:
-    real = [score for score, _ in scored if score is not None]
-    by_kind = defaultdict(list)
-    for _, fakes in scored:
-        for kind, score in fakes:
-            if score is not None:
-                by_kind[kind].append(score)
-    return [Comparison.of(kind, real, fakes) for kind, fakes in by_kind.items() if real]
-
-
-def _trial(
-    layer: str,
-    model: str,
-    fingerprint: str,
-    scored: Sequence[tuple[float | None, Scores]],
-    apart: list[Comparison],
-) -> Trial:
-    everything = [s for real, fakes in scored for s in (real, *(score for _, score in fakes))]
-    pairs = [
-        (real, fmean(known))
-        for real, fakes in scored
-        if real is not None and (known := [score for _, score in fakes if score is not None])
-    ]
-    gap, low, high = gap_interval(pairs) if pairs else (0, 0, 0)
-    return Trial(
-        layer=layer,
-        model=model,
-        fingerprint=fingerprint,
-        asked=len(everything),
-        unscored=everything.count(None),
-        real=[real for real, _ in scored if real is not None],
-        damaged=_compare(scored),
-        apart=apart,
-        gap=(round(gap, 3), round(low, 3), round(high, 3)) if len(pairs) > 1 else None,
-    )
+    return marked_trial(*named, list(map(scores, cases)), compared(list(map(scores, imitated))))
 
 
 class Remembering:

@@ -15,7 +15,7 @@ from weakref import WeakValueDictionary
 from twohander.backends.contract import Backend
 from twohander.backends.http_errors import Adapted, Declined, Refused
 from twohander.core.chat import ChatReply
-from twohander.core.errors import ServiceFailure, TwohanderError
+from twohander.core.errors import ServiceFailure, TwohanderError, Unusable
 from twohander.core.events import Emit, Notice
 from twohander.core.speech import Take
 from twohander.core.usage import Usage
@@ -117,7 +117,7 @@ class Gate:
                     if not (objection := call.review(request, result)):
                         return result
                     if retry == self._retries:
-                        raise ServiceFailure(
+                        raise Unusable(
                             f"{call.backend.name} failed {retry + 1} times: {objection.reason}."
                         )
                     request = objection.instead
@@ -195,7 +195,7 @@ class Gate:
     def _delay(self, failure: ServiceFailure, retry: int) -> float:
         if failure.retry_after is not None:
             return failure.retry_after
-        return float(self._backoff_seconds * 2**retry)
+        return float(min(self._backoff_seconds * 2**retry, LONGEST_WAIT_SECONDS))
 
     async def _wait_or_give_up(self, name: str, failure: ServiceFailure, retry: int) -> None:
         seconds = self._delay(failure, retry)

@@ -66,7 +66,9 @@ def queue_slot(show: ShowFolder, job: Any, name: str, when: datetime) -> None:
         order = Order(command=schedule.words, machine=machine, schedule=name)
         if order.command[0] == "debrief":
             start = settings.debrief.day_starts_at
-            day = when - timedelta(hours=start.hour, minutes=start.minute)
+            day = when.astimezone(settings.debrief.zone) - timedelta(
+                hours=start.hour, minutes=start.minute
+            )
             order.command += ["--date", day.date().isoformat()]
         ticket = Ticket(show, f"{name}-{when:%Y-%m-%d-%H%M}")
         if not (ticket.folder / "order.json").exists():

@@ -6,6 +6,7 @@ import socket
 from typing import Any
 
 from dbos import DBOS, Serializer
+from sqlalchemy import URL
 
 from twohander.store.database import open_database, postgres_url
 from twohander.store.show_folder import ShowFolder
@@ -46,7 +47,7 @@ def ready_database(show: ShowFolder) -> str:
         open_database(url).dispose()
         address = url.render_as_string(hide_password=False)
     else:
-        address = f"sqlite:///{show.workings / 'jobs.sqlite'}"
+        address = str(URL.create("sqlite", database=str(show.workings / "jobs.sqlite")))
     with show.lock("queue"):
         DBOS.migrate(address)
     return address

@@ -12,7 +12,8 @@ from dbos import DBOS
 from filelock import Timeout
 from sqlalchemy.exc import OperationalError
 
-from twohander.api.show import Show, Stopped
+from twohander.api.blocking import Stopped
+from twohander.api.show import Show
 from twohander.core.errors import TwohanderError
 from twohander.core.events import Emit, Event, Notice
 from twohander.jobs import system

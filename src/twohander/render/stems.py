@@ -12,13 +12,14 @@ from twohander.store.episodes import slug
 
 def remove_stems(folder: Path) -> None:
     """Only the files that `Stems` writes: people keep their own mixes beside them."""
-    for path in sorted(folder.glob("**/*"), reverse=True):
-        name = path.relative_to(folder).as_posix()
-        if re.fullmatch(r"\d+-[a-z0-9-]+(/\d{4,})?\.wav", name):
-            path.unlink()
-        elif re.fullmatch(r"\d+-[a-z0-9-]+", name):
+    for clips in {path.parent for path in folder.glob("[1-9]*-*/[0-9][0-9][0-9][0-9]*.wav")}:
+        if re.fullmatch(r"\d\d?-[a-z0-9-]+", clips.name):
+            for path in clips.glob("*.wav"):
+                if path.stem.isdecimal():
+                    path.unlink()
+            clips.with_suffix(".wav").unlink(missing_ok=True)
             with suppress(OSError):
-                path.rmdir()
+                clips.rmdir()
     with suppress(OSError):
         folder.rmdir()
 

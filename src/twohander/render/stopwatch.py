@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from twohander.audio.samples import RATE
-from twohander.core.script import Line, Pause
+from twohander.core.script import Line
 from twohander.render.cast import Cast
 from twohander.render.timeline import Placed
 
@@ -67,9 +67,7 @@ class Stopwatch:
         size = sum(len(placed.line.text.encode()) for placed in measured)
         pace = (seconds + _PRIOR_BYTES * _USUAL_SECONDS_PER_BYTE) / (size + _PRIOR_BYTES)
         return sum(
-            self._gap_seconds
-            + pace * len(line.text.encode())
-            + sum(part.seconds for part in line.parts if isinstance(part, Pause))
+            self._gap_seconds + pace * len(line.text.encode()) + line.pause_seconds
             for line in lines
         )
 

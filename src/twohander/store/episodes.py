@@ -5,15 +5,16 @@ import re
 import tempfile
 import unicodedata
 import uuid
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, Field
 
-from twohander.core.errors import BadInput, MissingSetup, did_you_mean
-from twohander.core.files import read_text, replacing, write_text
+from twohander.core.errors import BadInput, MissingSetup, TwohanderError, did_you_mean
+from twohander.core.events import Emit, Notice
+from twohander.core.files import read_text, typed_path, write_bytes, write_text
 from twohander.core.settings.file import validated
 from twohander.core.usage import RoleUsage
 from twohander.store.show_folder import ShowFolder
@@ -92,6 +93,13 @@ class Episode:
         path = self.folder / (self.record.audio or "")
         return path if path.is_file() else None
 
+    def written_script(self) -> Path:
+        if not self.script.exists():
+            raise BadInput(
+                f"{self.id} has no {SCRIPT} yet. Finish it with `twohander resume {self.id}`."
+            )
+        return self.script
+
     def read_record(self) -> EpisodeRecord:
         path = self.folder / RECORD
         try:
@@ -113,8 +121,7 @@ class Episode:
         revisions = self.folder / "revisions"
         taken = [_number(path.name) for path in revisions.glob("*.fountain")]
         kept = revisions / f"{max(taken, default=0) + 1:03}.fountain"
-        with replacing(kept) as draft:
-            draft.write_bytes(self.script.read_bytes())
+        write_bytes(kept, self.script.read_bytes())
         return kept
 
 
@@ -129,6 +136,15 @@ def episode_folders(show: ShowFolder) -> list[Path]:
     """Oldest number first."""
     found = (path.parent for path in show.episodes.glob(f"[!.]*/{RECORD}"))
     return sorted(found, key=lambda folder: (_number(folder.name), folder.name))
+
+
+def readable_episodes(folders: Iterable[Path], emit: Emit) -> Iterator[Episode]:
+    """One damaged episode must not stop work on another, so it is named and passed over."""
+    for folder in folders:
+        try:
+            yield Episode(folder)
+        except TwohanderError as error:
+            emit(Notice(str(error)))
 
 
 def named_episode(show: ShowFolder, episode_id: str) -> Episode | None:
@@ -154,8 +170,7 @@ def create_episode(
         tempfile.TemporaryDirectory(prefix=".", dir=show.episodes) as staging,
     ):
         if episode_id is None:
-            number = max(_number(path.name) for path in show.episodes.iterdir()) + 1
-            episode_id = f"{number:03}-{slug(record.title, record.kind)}"
+            episode_id = f"{_next_number(show):03}-{slug(record.title, record.kind)}"
         if named_episode(show, episode_id) or (show.episodes / episode_id).exists():
             raise BadInput(f"{show.episodes / episode_id} already exists. Choose another name.")
         draft = Path(staging) / "episode"
@@ -180,7 +195,7 @@ def claimed_episode(show: ShowFolder, job_id: str) -> str | None:
 
 def find_episode(show: ShowFolder, wanted: str) -> Episode:
     """By id, number or title slug, or by the path of its folder or script."""
-    if folder := episode_at(Path(wanted)):
+    if folder := episode_at(typed_path(wanted)):
         if folder.parent != show.episodes.resolve():
             raise BadInput(f"{wanted} belongs to another show. Add --show {folder.parent.parent}.")
         return Episode(folder)
@@ -202,13 +217,32 @@ def named_by(wanted: str, ids: Collection[str]) -> list[str]:
     if wanted in ids:
         return [wanted]
     number = int(wanted) if wanted.isdecimal() and len(wanted) < 10 else -1
-    return [each for each in ids if wanted == each.partition("-")[2] or number == _number(each)]
+    return [
+        each
+        for each in ids
+        if (wanted and wanted == each.partition("-")[2]) or (number and number == _number(each))
+    ]
+
+
+def script_file(target: str) -> Path | None:
+    """The file that `target` names, unless that is an episode's own script."""
+    path = typed_path(target)
+    return path if path.is_file() and not episode_at(path) else None
 
 
 def episode_at(path: Path) -> Path | None:
     """The episode folder that `path` is, or is the script of."""
     folder = path.parent if path.name == SCRIPT else path
     return folder.resolve() if (folder / RECORD).is_file() else None
+
+
+def _next_number(show: ShowFolder) -> int:
+    """`2027-review` is a year, unless the count has really got there."""
+    taken = {_number(path.name) for path in show.episodes.iterdir()}
+    number = max(each for each in taken if not 1900 <= each < 2100)
+    while number in taken:
+        number += 1
+    return number
 
 
 def _number(name: str) -> int:

@@ -12,7 +12,7 @@ from dotenv.parser import parse_stream
 from filelock import FileLock
 
 from twohander.core.errors import BadInput
-from twohander.core.files import read_text, write_text
+from twohander.core.files import read_text, typed_path, write_text
 from twohander.core.settings.file import read_settings
 from twohander.core.settings.show import ShowSettings
 
@@ -27,7 +27,7 @@ class ShowFolder:
     def find(cls, folder: str | os.PathLike[str] | None = None) -> "ShowFolder":
         """The folder named, else the nearest with a `show.toml` upward, else `./show`."""
         if folder is not None:
-            root = Path(folder).expanduser().resolve()
+            root = typed_path(folder).resolve()
             if root.is_file():
                 raise BadInput(f"A show is a folder, and {root} is a file. Name its folder.")
             return cls(root)
@@ -57,7 +57,7 @@ class ShowFolder:
 
     def path(self, written: str | os.PathLike[str]) -> Path:
         """A path as `show.toml` gives it."""
-        return self.root / Path(written).expanduser()
+        return self.root / typed_path(written)
 
     def lock(self, name: str) -> FileLock:
         """An OS lock, so a killed process leaves none behind."""
@@ -90,7 +90,7 @@ class ShowFolder:
             else:
                 # First, since a key after a table header would belong to that table.
                 text = tomlkit.dumps({key: value}) + text
-            write_text(self.settings_file, text)
+            write_text(self.settings_file.resolve(), text)
 
     def environment(self) -> dict[str, str]:
         """The process's variables over the show's `.env`, which never enters `os.environ`."""

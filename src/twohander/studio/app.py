@@ -9,7 +9,7 @@ from fastapi.responses import HTMLResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from twohander.api.edit import Stale
-from twohander.api.production import Busy
+from twohander.api.holding import Busy
 from twohander.core.errors import TwohanderError, exit_status, explained
 from twohander.studio.context import Context
 from twohander.studio.guard import Guard

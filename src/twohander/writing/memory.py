@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable
 from textwrap import shorten
 
-_SECTION = re.compile(r"^(?=## )", re.MULTILINE)
 _MARK = re.compile(r"<!-- episode \S+ -->")
+# An episode's part is its heading and the bullets right under it. All else is the user's.
+_SECTION = re.compile(rf"^(## .*{_MARK.pattern}.*(?:\n- .*)*)", re.MULTILINE)
 _NOTE_CHARACTERS = 240
 _NOTES = 4
 

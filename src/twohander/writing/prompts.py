@@ -30,7 +30,14 @@ class Prompts:
         name = f"{template}.jinja"
         try:
             return self._templates.get_template(name).render(values).strip()
-        except (jinja2.TemplateError, TypeError, ArithmeticError) as error:
+        except (
+            jinja2.TemplateError,
+            TypeError,
+            ValueError,
+            LookupError,
+            ArithmeticError,
+            RecursionError,
+        ) as error:
             if override := self._override(name):
                 raise BadInput(
                     f"Cannot use the prompt {override}: {error}. It is given: {', '.join(values)}."

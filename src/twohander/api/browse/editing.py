@@ -7,7 +7,7 @@ from dataclasses import asdict
 
 from twohander.api.browse.conflicts import conflict
 from twohander.api.edit import Change, Edited, Stale, change_lines, undo
-from twohander.api.production import Busy
+from twohander.api.holding import Busy
 from twohander.api.run import Run
 from twohander.store.episodes import find_episode
 

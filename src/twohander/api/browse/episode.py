@@ -1,24 +1,22 @@
 """All there is to show of one episode: its lines, with their times, sources and findings."""
 
-import json
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
-from typing import Any
 
 from twohander.api.catalogue import State, state_of
 from twohander.api.edit import editable
 from twohander.api.edit.revisions import revisions
 from twohander.api.improve.history import read_history
-from twohander.api.production import digest
+from twohander.api.records import cited_material, heard_lines
 from twohander.api.run import Run
-from twohander.core.files import MEGABYTE, read_text
+from twohander.core.files import digest, read_text
 from twohander.core.rewording import delivery_of
 from twohander.core.script import Chapter, Cue, Line, Script
 from twohander.core.scripts import parse_script
 from twohander.critic.climb.plot import climb_svg
 from twohander.store.episodes import Episode, find_episode
 from twohander.store.findings import KeptFinding, kept_findings
-from twohander.writing.sources import Material, Passage
+from twohander.writing.sources import Passage
 
 
 @dataclass(frozen=True)
@@ -97,9 +95,9 @@ def _lines(
     episode: Episode, script: Script, findings: dict[str, list[KeptFinding]]
 ) -> list[ShownLine]:
     times: dict[tuple[str, str], deque[tuple[float, float]]] = defaultdict(deque)
-    for said in _saved(episode, "transcript.json").get("lines", ()):
-        times[said["speaker"], said["text"]].append((said["start"], said["end"]))
-    material = Material.model_validate(_saved(episode, "sources.json"))
+    for said in heard_lines(episode):
+        times[said.speaker, said.text].append((said.start, said.end))
+    material = cited_material(episode)
     passages: dict[str, Passage] = {passage.id: passage for passage in material.passages}
     shown: list[ShownLine] = []
     above: list[str] = []
@@ -127,8 +125,3 @@ def _lines(
             )
             above = []
     return shown
-
-
-def _saved(episode: Episode, name: str) -> dict[str, Any]:
-    path = episode.folder / name
-    return json.loads(read_text(path, 50 * MEGABYTE)) if path.exists() else {}

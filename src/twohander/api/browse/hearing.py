@@ -12,13 +12,11 @@ from twohander.api.performance import Performance
 from twohander.api.run import Run
 from twohander.audio.samples import RATE, decode_blocks
 from twohander.core.errors import BadInput
-from twohander.core.files import replacing
+from twohander.core.files import write_bytes
 from twohander.core.script import Line, Script
 from twohander.core.scripts import read_script
 from twohander.core.settings.backends import VoiceChoice
 from twohander.core.settings.file import overridden
-from twohander.gate.gate import Gate
-from twohander.gate.purse import Purse
 from twohander.render.cast import Cast
 from twohander.store.episodes import find_episode
 from twohander.store.takes import TakeShelf
@@ -56,7 +54,7 @@ async def _spoken(run: Run, cast: Cast, line: Line, booked_to: str) -> bytes:
     audio = overridden(run.settings.audio, format="wav")
     run.settings = run.settings.model_copy(update={"audio": audio})
     takes = TakeShelf(run.folder.takes)
-    async with Gate(Purse(run.journal, run.caps, uuid.uuid4().hex, booked_to), run.emit) as gate:
+    async with run.gate(uuid.uuid4().hex, booked_to) as gate:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "line.wav")
             await Performance(run, gate, cast, takes, path).of_script(Script("", (line,)))
@@ -70,8 +68,7 @@ async def waveform(run: Run, wanted: str) -> bytes:
         raise BadInput(f"{episode.id} has no audio yet.")
     saved = run.folder.workings / "waveforms" / episode.id
     if not saved.exists() or saved.stat().st_mtime_ns <= audio.stat().st_mtime_ns:
-        with replacing(saved) as draft:
-            draft.write_bytes(await asyncio.to_thread(_peaks, audio))
+        write_bytes(saved, await asyncio.to_thread(_peaks, audio))
     return saved.read_bytes()
 
 

@@ -8,11 +8,10 @@ import tomlkit
 from pydantic import BaseModel
 
 from twohander.api.browse.conflicts import conflict
-from twohander.api.production import digest
 from twohander.api.run import Run
 from twohander.api.talk_plan import memory_file
 from twohander.core.errors import BadInput
-from twohander.core.files import read_text, write_text
+from twohander.core.files import digest, read_text, write_text
 from twohander.core.settings.backends import VoiceChoice
 from twohander.core.settings.file import validated
 from twohander.core.settings.show import ShowSettings

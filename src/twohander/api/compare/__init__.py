@@ -9,8 +9,8 @@ from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
 
-from twohander.api.critique_layers import Desk, text_critic
-from twohander.api.edit.revisions import script_bytes
+from twohander.api.critique_layers import text_critic
+from twohander.api.desk import Desk
 from twohander.api.improve.audition import audition
 from twohander.api.run import Run
 from twohander.core.differences import Difference, differences
@@ -19,7 +19,14 @@ from twohander.core.script import Script
 from twohander.core.scripts import read_script, write_fountain
 from twohander.core.verdict import Form, Verdict
 from twohander.critic.climb.strategy import Draft, Scored
-from twohander.store.episodes import Episode, EpisodeRecord, episode_at, find_episode, slug
+from twohander.store.episodes import (
+    Episode,
+    EpisodeRecord,
+    episode_at,
+    find_episode,
+    script_file,
+    slug,
+)
 
 
 @dataclass(frozen=True)
@@ -104,13 +111,11 @@ async def compare(run: Run, a: str, b: str) -> Comparison:
 
 
 def _piece(run: Run, target: str) -> _Piece:
-    path = Path(target).expanduser()
-    if path.is_file() and not episode_at(path):
+    if path := script_file(target):
         home = next(filter(None, map(episode_at, path.resolve().parents[:3])), None)
         return _Piece(target, read_script(path), Episode(home) if home else None, is_episode=False)
     episode = find_episode(run.folder, target)
-    script_bytes(episode)
-    return _Piece(episode.id, read_script(episode.script), episode, is_episode=True)
+    return _Piece(episode.id, read_script(episode.written_script()), episode, is_episode=True)
 
 
 def _new_folder(run: Run, name: str) -> Path:

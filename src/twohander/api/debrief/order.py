@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from twohander.api.arguments import PathLike, texts
 from twohander.api.run import Run
 from twohander.core.errors import BadInput
+from twohander.core.files import typed_path
 from twohander.store.debriefs.shelf import DebriefShelf, Draft
 from twohander.writing.notes import Calendar, Notebook, read_extra, read_notes
 
@@ -50,7 +51,7 @@ def note_folders(run: Run, given: Notes) -> tuple[Path, ...]:
         for each in lists
         for part in ([each] if Path(each).is_dir() else each.split(os.pathsep))
     ]
-    folders = [Path(part).expanduser() for part in parts if part.strip()]
+    folders = [typed_path(part) for part in parts if part.strip()]
     if not (folders := folders if lists else [*map(run.folder.path, run.settings.debrief.notes)]):
         raise BadInput(
             'Name your notes with --notes DIR, or with notes = ["~/notes"] under [debrief] in'
@@ -60,7 +61,7 @@ def note_folders(run: Run, given: Notes) -> tuple[Path, ...]:
 
 
 def sources_of(run: Run, notes: Notes, extra_context: PathLike | None) -> Sources:
-    extra = Path(extra_context).expanduser().absolute() if extra_context else None
+    extra = typed_path(extra_context).absolute() if extra_context else None
     return Sources(folders=note_folders(run, notes), extra=extra)
 
 

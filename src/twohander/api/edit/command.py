@@ -4,7 +4,7 @@ import uuid
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from twohander.api.critique_layers import Desk
+from twohander.api.desk import Desk
 from twohander.api.edit.changes import Change
 from twohander.api.edit.in_editor import edit_in_editor
 from twohander.api.edit.revisions import Edited, change_lines, undo
@@ -67,7 +67,7 @@ async def _apply(run: Run, episode: Episode, order: EditOrder, desk: Desk) -> Ed
     if order.instruction is not None:
         from twohander.api.edit.instruct import instruct
 
-        return await instruct(run, episode, order.instruction, line=change.line or None, desk=desk)
+        return await instruct(run, episode, order.instruction, change.line or None, desk)
     if change.line:
         return change_lines(run, episode, [change])
     if by_flags:

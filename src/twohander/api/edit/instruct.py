@@ -1,15 +1,13 @@
 """Has a model change single lines, as an instruction asks."""
 
-import uuid
-
-from twohander.api.critique_layers import Desk
+from twohander.api.able_writer import able_writer
+from twohander.api.desk import Desk
 from twohander.api.edit.changes import Change, editable
-from twohander.api.edit.revisions import Edited, change_lines, check_seen, script_bytes
-from twohander.api.production import digest
+from twohander.api.edit.revisions import Edited, change_lines, script_bytes
 from twohander.api.run import Run
-from twohander.api.sketch_brief import Commission, able_writer
+from twohander.api.sketch_brief import Commission
 from twohander.core.errors import BadInput
-from twohander.core.files import decode
+from twohander.core.files import decode, digest
 from twohander.core.rewording import delivery_of
 from twohander.core.scripts import parse_script
 from twohander.formats.sketch.editor import Note
@@ -20,19 +18,12 @@ _LONGEST = 2000
 
 
 async def instruct(
-    run: Run,
-    episode: Episode,
-    instruction: str,
-    *,
-    line: int | None = None,
-    seen: str | None = None,
-    desk: Desk | None = None,
+    run: Run, episode: Episode, instruction: str, line: int | None, desk: Desk
 ) -> Edited:
     """With `line`, no other line may change. Asking again gives another answer."""
     if not 0 < len(instruction := " ".join(instruction.split())) <= _LONGEST:
         raise BadInput(f"--instruct takes an instruction of up to {_LONGEST:,} characters.")
     text = decode(script_bytes(episode), SCRIPT)
-    check_seen(episode, text, seen)
     script = parse_script(text, SCRIPT)
     if line is not None:
         Change(line, retake=True).check(script)
@@ -40,8 +31,8 @@ async def instruct(
     commission = await Commission.now(run, effects=())
     model = await able_writer(run, commission.language)
     edits = sum(1 for _ in episode.folder.glob("revisions/**/*.fountain"))
-    async with desk or Desk(run, uuid.uuid4().hex, episode.record.uid) as at:
-        editor = editor_for(commission.brief(run, at.chat(model, "editor")))
+    async with desk:
+        editor = editor_for(commission.brief(run, desk.chat(model, "editor")))
         patch = await editor.patch(script, [Note(instruction, line or 0)], f"edit/{edits}")
     changes = [
         Change(number, editable(new), delivery_of(new))

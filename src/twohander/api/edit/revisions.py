@@ -8,12 +8,19 @@ from pathlib import Path
 from twohander.api.edit.changes import Change
 from twohander.api.edit.setting import restore_setting
 from twohander.api.edit.splice import spliced
-from twohander.api.production import digest, holding
+from twohander.api.holding import holding
 from twohander.api.run import Run
 from twohander.core.differences import Difference, diff_markdown, differences
 from twohander.core.errors import BadInput
 from twohander.core.events import Notice
-from twohander.core.files import MEGABYTE, decode, read_bytes, replacing, write_text
+from twohander.core.files import (
+    MEGABYTE,
+    decode,
+    digest,
+    read_bytes,
+    write_bytes,
+    write_text,
+)
 from twohander.core.scripts import parse_script
 from twohander.core.scripts.labels import name_key
 from twohander.store.episodes import SCRIPT, Episode
@@ -70,7 +77,7 @@ def undo(run: Run, episode: Episode, *, seen: str | None = None) -> Edited:
         earlier = _bytes(kept[-1])
         undone = episode.folder / "revisions" / "undone"
         number = max((int(path.stem) for path in _numbered(undone)), default=0) + 1
-        _write(aside := undone / f"{number:03}.fountain", old)
+        write_bytes(aside := undone / f"{number:03}.fountain", old)
         edited = _put(episode, old, earlier, aside)
         restore_setting(episode, kept[-1], aside)
         kept[-1].unlink()
@@ -92,7 +99,7 @@ def _revise(episode: Episode, new: bytes) -> Edited:
 
 def _put(episode: Episode, old: bytes, new: bytes, aside: Path) -> Edited:
     before, after = decode(old, SCRIPT), decode(new, SCRIPT)
-    _write(episode.script, new)
+    write_bytes(episode.script, new)
     episode.record.scores = {}
     episode.save()
     try:
@@ -109,21 +116,13 @@ def _put(episode: Episode, old: bytes, new: bytes, aside: Path) -> Edited:
 def _opened(run: Run, episode: Episode, seen: str | None) -> Iterator[bytes]:
     with holding(run, episode):
         content = script_bytes(episode)
-        check_seen(episode, decode(content, SCRIPT), seen)
+        if seen is not None and digest(decode(content, SCRIPT)) != seen:
+            raise Stale(f"The script of {episode.id} has changed since it was read.")
         yield content
 
 
-def check_seen(episode: Episode, text: str, seen: str | None) -> None:
-    if seen is not None and digest(text) != seen:
-        raise Stale(f"The script of {episode.id} has changed since it was read.")
-
-
 def script_bytes(episode: Episode) -> bytes:
-    if not episode.script.exists():
-        raise BadInput(
-            f"{episode.id} has no {SCRIPT} yet. Finish it with `twohander resume {episode.id}`."
-        )
-    return _bytes(episode.script)
+    return _bytes(episode.written_script())
 
 
 def _encoding(content: bytes) -> str:
@@ -142,8 +141,3 @@ def _numbered(folder: Path) -> list[Path]:
 
 def _bytes(path: Path) -> bytes:
     return read_bytes(path, 5 * MEGABYTE)
-
-
-def _write(path: Path, content: bytes) -> None:
-    with replacing(path) as draft:
-        draft.write_bytes(content)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from twohander.api.able_writer import able_writer
 from twohander.api.critique_layers import text_critic
-from twohander.api.edit.revisions import script_bytes
 from twohander.api.edit.setting import CONCEPT
 from twohander.api.improve.history import PLOT, candidate_file, histories, read_history
 from twohander.api.improve.order import UNFINISHED, ClimbOrder, unfinished_climb
@@ -13,12 +13,7 @@ from twohander.api.improve.workshop import Workshop, performance_usd
 from twohander.api.options import Made
 from twohander.api.production import Production, producing
 from twohander.api.run import Run
-from twohander.api.sketch_brief import (
-    Commission,
-    able_writer,
-    concept_text,
-    concept_was_edited,
-)
+from twohander.api.sketch_brief import Commission, concept_text, concept_was_edited
 from twohander.core.errors import BadInput
 from twohander.core.events import Notice
 from twohander.core.files import read_text
@@ -49,8 +44,7 @@ class Improved(Made):
 async def improve(run: Run, wanted: str, order: ClimbOrder) -> Improved:
     order.check(run)
     episode = find_episode(run.folder, wanted)
-    script_bytes(episode)
-    read_script(episode.script)
+    read_script(episode.written_script())
     if concept_was_edited(episode):
         raise BadInput(
             f"{CONCEPT} was edited after the script was written. Write from it first, with"

@@ -10,7 +10,7 @@ from twohander.api.improve.audition import audition
 from twohander.api.improve.history import candidate_file, write_history, write_peaks
 from twohander.api.improve.order import UNFINISHED
 from twohander.api.improve.tally import TalliedChat
-from twohander.api.production import Production, digest
+from twohander.api.production import Production
 from twohander.api.sketch_brief import (
     concept_digest,
     concept_text,
@@ -18,7 +18,7 @@ from twohander.api.sketch_brief import (
     suited_voices,
 )
 from twohander.core.errors import BadInput, BudgetReached, ServiceFailure
-from twohander.core.files import read_text, write_text
+from twohander.core.files import digest, read_text, write_text
 from twohander.core.script import Line, Script
 from twohander.core.scripts import write_fountain
 from twohander.core.verdict import Verdict

@@ -10,13 +10,12 @@ from twohander.backends.chat.embedded_header import read_header
 from twohander.backends.chat.embedded_models import Weights, find_weights
 from twohander.backends.chat.embedded_server import Chunk, LlamaServer, shared_server
 from twohander.backends.contract import ChatModel
-from twohander.core.chat import Abilities, ChatReply, ChatRequest, Message
+from twohander.core.chat import SMALL_PARAMETERS, Abilities, ChatReply, ChatRequest, Message
 from twohander.core.errors import BadInput, ServiceFailure
 from twohander.core.usage import Usage
 
 USUAL_CONTEXT_TOKENS = 8192
 """More costs memory at once, and a laptop reads it too slowly to be of use."""
-SMALL_PARAMETERS = 2e9
 
 _SAMPLING = {"top_k": 40, "top_p": 0.95, "min_p": 0.08}
 # The DRY sampler makes a phrase dearer the more of it has been seen before. Digits end a

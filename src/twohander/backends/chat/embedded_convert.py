@@ -10,8 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors import deserialize
 
-from twohander.core.files import replacing
-
 QUANTISATION = gguf.GGMLQuantizationType.Q8_0
 
 
@@ -21,21 +19,20 @@ def convert(files: Mapping[str, Path], target: Path) -> None:
         json.loads(files[f"{name}.json"].read_bytes())
         for name in ("config", "tokenizer", "tokenizer_config")
     )
-    with replacing(target) as draft:
-        writer = gguf.GGUFWriter(draft, "llama")
-        _describe_network(writer, config)
-        _describe_tokenizer(writer, config, tokenizer)
-        writer.add_chat_template(tokenizer_config["chat_template"])
-        for name, weights in _tensors(files["model.safetensors"], config):
-            if weights.ndim == 2:
-                packed = gguf.quantize(weights, QUANTISATION)
-                writer.add_tensor(name, packed, raw_dtype=QUANTISATION)
-            else:
-                writer.add_tensor(name, weights)
-        writer.write_header_to_file()
-        writer.write_kv_data_to_file()
-        writer.write_tensors_to_file()
-        writer.close()
+    writer = gguf.GGUFWriter(target, "llama")
+    _describe_network(writer, config)
+    _describe_tokenizer(writer, config, tokenizer)
+    writer.add_chat_template(tokenizer_config["chat_template"])
+    for name, weights in _tensors(files["model.safetensors"], config):
+        if weights.ndim == 2:
+            packed = gguf.quantize(weights, QUANTISATION)
+            writer.add_tensor(name, packed, raw_dtype=QUANTISATION)
+        else:
+            writer.add_tensor(name, weights)
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_tensors_to_file()
+    writer.close()
 
 
 def _describe_network(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:

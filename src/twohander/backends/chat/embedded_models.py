@@ -1,13 +1,16 @@
 """The chat models that run in this process, and where their files come from."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
+from twohander.backends.cache import built_once, cache_folder
 from twohander.backends.hub import HubFile
 from twohander.core.errors import BadInput, did_you_mean
 from twohander.core.events import Emit, Notice
+from twohander.core.files import typed_path
+
+_ON_THE_HUB = re.compile(r"(?:\w(?:[-.]?\w){0,47}/){2}", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,7 @@ class SmolLM:
 
     @property
     def _path(self) -> Path:
-        return user_cache_path("twohander", appauthor=False) / "chat" / self.identity
+        return cache_folder("chat") / self.identity
 
     @property
     def _files(self) -> tuple[HubFile, ...]:
@@ -66,18 +69,14 @@ class SmolLM:
         return tuple(file for file in self._files if not file.cached())
 
     def fetch(self, emit: Emit) -> Path:
-        from filelock import FileLock
+        def build(draft: Path) -> None:
+            from twohander.backends.chat.embedded_convert import convert
 
-        if not self._path.exists():
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            with FileLock(self._path.with_suffix(".lock")):
-                if not self._path.exists():
-                    from twohander.backends.chat.embedded_convert import convert
+            files = {file.name: file.fetch(emit) for file in self._files}
+            emit(Notice(f"Converting {self.repository} for this machine, once."))
+            convert(files, draft)
 
-                    files = {file.name: file.fetch(emit) for file in self._files}
-                    emit(Notice(f"Converting {self.repository} for this machine, once."))
-                    convert(files, self._path)
-        return self._path
+        return built_once(self._path, build)
 
 
 Weights = LocalGguf | HubGguf | SmolLM
@@ -93,7 +92,7 @@ def find_weights(name: str, folder: Path = Path()) -> Weights:
     """A known name, a GGUF file on this machine, or `owner/repository/file.gguf` on the hub."""
     if known := KNOWN.get(name.casefold()):
         return known
-    written = Path(name).expanduser()
+    written = typed_path(name)
     for path in (folder / written, written):
         if path.is_file():
             return LocalGguf(path.resolve())
@@ -107,7 +106,7 @@ def find_weights(name: str, folder: Path = Path()) -> Weights:
     on_this_machine = name.startswith((".", "~", "/")) or any(
         (base / parts[0]).exists() for base in (folder, Path())
     )
-    if len(parts) < 3 or on_this_machine or written.is_absolute():
+    if not _ON_THE_HUB.match(name) or on_this_machine or written.is_absolute():
         raise BadInput(f"There is no model file {folder / written}. Check the path.")
     return HubGguf(HubFile("/".join(parts[:2]), parts[2]))
 

@@ -21,7 +21,7 @@ from twohander.backends.http_errors import (
     http_failure,
 )
 from twohander.backends.prices import Metered, Tariff, find_listing, find_tariff
-from twohander.core.chat import Abilities, ChatReply, ChatRequest, estimate_tokens
+from twohander.core.chat import SMALL_PARAMETERS, Abilities, ChatReply, ChatRequest, estimate_tokens
 from twohander.core.errors import BadInput, ServiceFailure
 from twohander.core.usage import Usage
 
@@ -38,7 +38,6 @@ SERVICES = {
     "gemini": keys.GEMINI,
 }
 THINKING_TOKENS = 2048
-SMALL_PARAMETERS = 2e9
 _OWN_SERVER_CONTEXT_TOKENS = 8192
 _UNLISTED_CONTEXT_TOKENS = 32_768
 

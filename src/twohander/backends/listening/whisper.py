@@ -1,6 +1,5 @@
 """Whisper in this process: speech to words, in any of its languages."""
 
-import tempfile
 import threading
 import zlib
 from collections import deque
@@ -12,15 +11,15 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
-from platformdirs import user_cache_path
 
 from twohander.audio.samples import silence
+from twohander.backends.cache import built_once, cache_folder
 from twohander.backends.cores import worker_count
 from twohander.backends.hub import HubFile, HubRefusal
 from twohander.backends.listening.windows import LISTENING_RATE, cut_at_pauses
-from twohander.backends.voices.embedded import language_of
 from twohander.core.errors import BadInput
 from twohander.core.events import Emit, Notice, ignore
+from twohander.core.languages import language_of
 from twohander.core.settings.ears import WhisperSize
 from twohander.core.speech import Samples
 
@@ -154,30 +153,22 @@ class Whisper:
     def _converted(self) -> Path:
         """English has a model of its own, which hears it better."""
         names = [f"{self.name}.en"] * (self._code == "en") + [self.name]
-        models = user_cache_path("twohander", appauthor=False) / "listening"
+        models = cache_folder("listening")
         for name in names:
             if (models / name).exists():
                 return models / name
         for name in names[:-1]:
             with suppress(HubRefusal):
-                return self._convert(models / name)
-        return self._convert(models / self.name)
+                return built_once(models / name, self._convert)
+        return built_once(models / self.name, self._convert)
 
-    def _convert(self, folder: Path) -> Path:
-        from filelock import FileLock
-
+    def _convert(self, folder: Path) -> None:
         from twohander.backends.listening.whisper_convert import convert
 
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{folder}.lock"):
-            if not folder.exists():
-                repository = f"openai/{folder.name}"
-                files = {name: HubFile(repository, name).fetch(self._emit) for name in _FILES}
-                self._emit(Notice(f"Converting {repository} for this machine, once."))
-                with tempfile.TemporaryDirectory(prefix=".", dir=folder.parent) as staging:
-                    convert(files, draft := Path(staging) / folder.name)
-                    draft.rename(folder)
-        return folder
+        repository = f"openai/{folder.name}"
+        files = {name: HubFile(repository, name).fetch(self._emit) for name in _FILES}
+        self._emit(Notice(f"Converting {repository} for this machine, once."))
+        convert(files, folder)
 
 
 def _encode(whisper: Any, window: Samples) -> Any:

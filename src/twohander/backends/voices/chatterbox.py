@@ -21,6 +21,8 @@ from twohander.backends.contract import Connection
 from twohander.backends.voices.tags import SQUARE_SOUNDS, seed_of, tagged
 from twohander.backends.voices.traits import Actor, Traits
 from twohander.core.errors import BadInput, MissingSetup, ServiceFailure
+from twohander.core.files import typed_path
+from twohander.core.languages import is_english
 from twohander.core.speech import SpeechRequest, Take
 
 _WORKER = Path(__file__).with_name("chatterbox_worker.py")
@@ -62,7 +64,7 @@ class Chatterbox(Actor):
 
     async def run(self, request: SpeechRequest) -> Take:
         (utterance,) = request.utterances
-        if not utterance.language.lower().startswith("en"):
+        if not is_english(utterance.language):
             raise BadInput("Chatterbox-Turbo speaks only English. Choose another engine.")
         order = {
             "text": tagged(utterance, _SOUNDS),
@@ -103,7 +105,7 @@ class Chatterbox(Actor):
         return self._path(str(self.connection.options["python"]))
 
     def _path(self, written: str) -> Path:
-        return self.connection.folder / Path(written).expanduser()
+        return self.connection.folder / typed_path(written)
 
     def _clip_file(self, voice: str) -> Path:
         path = Path(self._scratch.name, f"{self._digests[voice]}.wav")

@@ -10,6 +10,7 @@ from twohander.backends.contract import VoiceEngine
 from twohander.backends.http_errors import Refused, http_failure
 from twohander.backends.keys import Address
 from twohander.core.errors import BadInput, ServiceFailure, did_you_mean
+from twohander.core.languages import language_of
 from twohander.core.speech import SpeechRequest, Take
 
 _ADDRESS = Address("https://speech.platform.bing.com")
@@ -43,7 +44,7 @@ class Edge(VoiceEngine):
     usual_concurrency = 3
 
     def suggest(self, language: str) -> tuple[str, ...]:
-        names = _CASTING.get(re.split("[-_]", language.lower())[0], "")
+        names = _CASTING.get(language_of(language), "")
         return tuple(f"{name}Neural" for name in names.split())
 
     def host_voices(self, language: str) -> tuple[tuple[str, float], ...]:

@@ -2,7 +2,6 @@
 
 import asyncio
 import hashlib
-import re
 import threading
 from abc import abstractmethod
 from collections.abc import Callable
@@ -19,6 +18,7 @@ from twohander.backends.contract import Connection, VoiceEngine
 from twohander.backends.cores import worker_count
 from twohander.core.errors import BadInput
 from twohander.core.events import Notice
+from twohander.core.files import typed_path
 from twohander.core.speech import Samples, SpeechRequest, Take, Utterance
 
 if TYPE_CHECKING:
@@ -82,7 +82,7 @@ class EmbeddedEngine(VoiceEngine):
         self._voices.clear()
 
     def local_path(self, name: str) -> Path:
-        return self.connection.folder / Path(name).expanduser()
+        return self.connection.folder / typed_path(name)
 
     def _read(self, utterance: Utterance) -> tuple[LoadedVoice, list["Phrase"]]:
         name, text = utterance.voice, utterance.text
@@ -102,11 +102,6 @@ class EmbeddedEngine(VoiceEngine):
                 Notice(f"The voice {name} may spell out or skip '{foreign[:60]}'. {advice}")
             )
         return voice, phrases
-
-
-def language_of(tag: str) -> str:
-    """`pt` for `pt-BR`."""
-    return re.split("[-_]", tag.lower())[0]
 
 
 def _speak(

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 from twohander.backends.contract import Connection
 from twohander.backends.hub import HubFile
-from twohander.backends.voices.embedded import EmbeddedEngine, LoadedVoice, language_of
+from twohander.backends.voices.embedded import EmbeddedEngine, LoadedVoice
 from twohander.core.errors import BadInput, did_you_mean
+from twohander.core.languages import language_of
 
 if TYPE_CHECKING:
     from twohander.backends.voices.network import Network

@@ -7,15 +7,13 @@ from collections.abc import Mapping
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 import onnxruntime
-from filelock import FileLock
 from numpy.typing import NDArray
-from platformdirs import user_cache_path
 
+from twohander.backends.cache import built_once, cache_folder
 from twohander.core.speech import Samples
 
 TUNING_VERSION = 4
@@ -73,20 +71,14 @@ def _on_gpu(source: Path) -> list[onnxruntime.InferenceSession]:
 
 
 def _on_cpu(source: Path) -> list[onnxruntime.InferenceSession]:
-    voices = user_cache_path("twohander") / "voices"
-    folder = voices / f"{source.stem}-{_identity(source)}"
-    if not folder.exists():
-        voices.mkdir(parents=True, exist_ok=True)
-        # One lock for all voices, because tuning takes several times a voice's size in memory.
-        with FileLock(voices / "tuning.lock"), TemporaryDirectory(dir=voices) as scratch:
-            if not folder.exists():
-                _save_tuned(source, Path(scratch, "draft")).rename(folder)
+    folder = cache_folder("voices") / f"{source.stem}-{_identity(source)}"
+    built_once(folder, lambda draft: _save_tuned(source, draft))
     options = _options()
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     return [_open(path, options) for path in sorted(folder.glob("*.onnx"))]
 
 
-def _save_tuned(source: Path, folder: Path) -> Path:
+def _save_tuned(source: Path, folder: Path) -> None:
     from twohander.backends.voices.tuning import tune
 
     folder.mkdir()
@@ -99,7 +91,6 @@ def _save_tuned(source: Path, folder: Path) -> Path:
         )
         options.add_session_config_entry("session.disable_prepacking", "1")
         _open(stage, options)
-    return folder
 
 
 def _identity(source: Path) -> str:

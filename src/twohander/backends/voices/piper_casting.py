@@ -2,7 +2,7 @@
 
 import re
 
-from twohander.backends.voices.embedded import language_of
+from twohander.core.languages import language_of
 
 # A name without a quality is the medium one. Where there are both, men and women alternate.
 CASTING = {

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
 
+from twohander.core.languages import is_english
 from twohander.core.spoken.amounts import AMOUNTS, NUMBERS
 from twohander.core.spoken.calendar import DATES, YEARS
 from twohander.core.spoken.rules import HELD, apply, rule
@@ -52,7 +53,7 @@ def speakable(text: str, language: str, pronounce: Mapping[str, str]) -> str:
     left to the engine, which knows them better than English rules would.
     """
     text, held = _hold_pronunciations(_printable(text), pronounce)
-    if re.split("[-_]", language)[0].lower() == "en":
+    if is_english(language):
         text = apply(_ENGLISH, text)
     text = "".join(map(_unless_picture, text.translate(held)))
     text = apply(_PUNCTUATION, text).strip()

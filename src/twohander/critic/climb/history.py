@@ -38,7 +38,3 @@ class History(BaseModel):
 
     def since(self, number: int) -> list[Attempt]:
         return self.attempts[number:]
-
-    @property
-    def latest_climb(self) -> list[Attempt]:
-        return self.since(max(each.number for each in self.attempts if each.outcome == "start"))

@@ -4,11 +4,11 @@ from statistics import median
 
 import numpy as np
 
-from twohander.core.delivery import read_delivery
 from twohander.core.verdict import Finding
 from twohander.critic.ears.meter import Meter
 from twohander.critic.ears.reading import Reading, ramp
 from twohander.critic.ears.recording import Recording, Spot
+from twohander.render.splice import mean_delivery_gain
 
 _ODD_LEVEL_LU = 6
 _OFF_TARGET_LU = 2
@@ -19,7 +19,10 @@ _SHORTEST_MASKED_SECONDS = 0.8
 
 def read_loudness(recording: Recording, meter: Meter) -> Reading:
     """Levels are taken as they would be without the delivery notes: a whisper is no fault."""
-    levels = {spot: meter.loudness(spot.start, spot.end) - _asked(spot) for spot in recording.spots}
+    levels = {
+        spot: meter.loudness(spot.start, spot.end) - mean_delivery_gain([spot.line])
+        for spot in recording.spots
+    }
     usual = median(levels.values())
     findings = []
     for spot, level in levels.items():
@@ -50,13 +53,6 @@ def read_loudness(recording: Recording, meter: Meter) -> Reading:
     quality = ramp(off_target, 12, 1) * ramp(spread, 12, 1)
     note = f"{whole:.1f} LUFS, with the speakers within {spread:.1f} LU."
     return Reading.of("loudness", quality, note, findings, meter.seconds)
-
-
-def _asked(spot: Spot) -> float:
-    phrases = spot.line.phrases
-    powers = [10 ** (read_delivery(phrase.delivery).gain_db / 10) for phrase in phrases]
-    lengths = [len(phrase.text) + 1 for phrase in phrases]
-    return float(10 * np.log10(np.average(powers, weights=lengths)))
 
 
 def _depth(spot: Spot, meter: Meter) -> float:

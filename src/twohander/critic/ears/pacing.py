@@ -7,10 +7,11 @@ from statistics import median
 import numpy as np
 
 from twohander.core.delivery import read_delivery
+from twohander.core.languages import is_english
 from twohander.core.verdict import Finding
 from twohander.critic.ears.meter import FRAMES_PER_SECOND, Meter
 from twohander.critic.ears.reading import Reading, ramp
-from twohander.critic.ears.recording import Recording, Spot, pauses_in
+from twohander.critic.ears.recording import Recording, Spot
 
 DEAD_AIR_SECONDS = 1.2
 _SILENT_BELOW_SPEECH_DB = 35
@@ -29,7 +30,7 @@ def read_pacing(recording: Recording, meter: Meter) -> Reading:
     gap = median(gaps or [_USUAL_GAP_SECONDS])
     quality, note = ramp(gap, 2.5, 0.5), f"The median gap is {1000 * gap:.0f} ms."
     # What a word is, and how many make a minute, differs from one language to the next.
-    if recording.language.lower().startswith("en"):
+    if is_english(recording.language):
         pace = 60 * sum(len(spot.words.split()) for spot in spots) / spoken
         quality *= ramp(pace, 50, 140) * ramp(pace, 320, 200)
         note = f"{pace:.0f} words a minute. {note}"
@@ -48,7 +49,7 @@ def _dead_air(recording: Recording, meter: Meter) -> list[Finding]:
         if start >= ends[-1] - 0.1:
             asked, where = spot.pause_after + 0.6, "after the last line"
         elif start > spot.start:
-            asked, where = pauses_in(spot.line), "in the line"
+            asked, where = spot.line.pause_seconds, "in the line"
         else:
             longer_gaps = _LONGEST_GAP * max(0, recording.gap_seconds - _USUAL_GAP_SECONDS)
             asked, where = spot.pause_before + _lead(spot) + longer_gaps, "before the line"
@@ -66,7 +67,7 @@ def _odd_paces(recording: Recording) -> list[Finding]:
     paces: dict[str, dict[Spot, float]] = {}
     for spot in recording.spots:
         letters = sum(map(str.isalnum, spot.words))
-        if letters >= _FEWEST_LETTERS and not pauses_in(spot.line):
+        if letters >= _FEWEST_LETTERS and not spot.line.pause_seconds:
             asked = np.mean([read_delivery(phrase.delivery).pace for phrase in spot.line.phrases])
             paces.setdefault(spot.line.speaker, {})[spot] = letters / spot.seconds / float(asked)
     findings = []

@@ -6,26 +6,16 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-from pydantic import BaseModel, Field
 
 from twohander.audio.samples import decode_blocks, silence
 from twohander.core.clock import clock
 from twohander.core.script import Cue, Line, Pause, Script
 from twohander.core.speech import Samples
 from twohander.core.spoken import speakable
+from twohander.core.transcript import Heard
 from twohander.core.verdict import Finding, Severity
 
 _TOUCHING_SECONDS = 0.02
-_LONGEST_SECONDS = 10**6
-
-
-class Heard(BaseModel):
-    """A line of `transcript.json`."""
-
-    speaker: str
-    text: str
-    start: float = Field(ge=0, le=_LONGEST_SECONDS)
-    end: float = Field(ge=0, le=_LONGEST_SECONDS)
 
 
 @dataclass(frozen=True)
@@ -129,7 +119,7 @@ def place_lines(
         said = (speakable(phrase.text, language, pronounce) for phrase in element.phrases)
         words = " ".join(filter(None, said))
         # A pause at either end of a line is heard outside it, so the line and the gaps share it.
-        own = pauses_in(element)
+        own = element.pause_seconds
         due = heard[len(spots)] if len(spots) < len(heard) else None
         if due and (due.speaker, due.text) == (element.speaker, element.text):
             if not (spots[-1].start if spots else 0) <= due.start < due.end:
@@ -142,7 +132,3 @@ def place_lines(
     if not spots or len(spots) != len(heard):
         return None
     return (*spots[:-1], replace(spots[-1], pause_after=pause))
-
-
-def pauses_in(line: Line) -> float:
-    return sum(part.seconds for part in line.parts if isinstance(part, Pause))

@@ -1,10 +1,8 @@
 """Clean audio against damaged copies of it: the test that a listener has to pass."""
 
-from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, zip_longest
-from statistics import fmean
 
 import numpy as np
 
@@ -12,11 +10,11 @@ from twohander.audio.samples import RATE
 from twohander.core.events import Emit, Progress
 from twohander.core.tasks import on_thread
 from twohander.core.verdict import Verdict
-from twohander.critic.calibration import Comparison, Trial
+from twohander.critic.calibration import Trial
 from twohander.critic.ears.clips import as_mp3
 from twohander.critic.ears.damage import DAMAGE, damaged
 from twohander.critic.ears.recording import Recording, Spot
-from twohander.critic.separation import gap_interval
+from twohander.critic.marking import marked_trial
 
 FEWEST_EXCERPTS = 3
 _EXCERPT_SECONDS = 50
@@ -44,26 +42,13 @@ async def try_hearer(
     hearer: Hearer, named: tuple[str, str, str], excerpts: Sequence[Excerpt], emit: Emit
 ) -> Trial:
     """`named` is the layer, its model and its fingerprint."""
-    real, pairs, fakes = [], [], defaultdict(list)
+    scored = []
     for number, excerpt in enumerate(excerpts):
         versions = await on_thread(list, _versions(excerpt, number))
-        clean, *spoilt = [(await hearer(version)).score or 0.0 for version in versions]
-        real.append(clean)
-        pairs.append((clean, fmean(spoilt)))
-        for kind, score in zip(DAMAGE, spoilt, strict=True):
-            fakes[kind].append(score)
+        clean, *spoilt = [(await hearer(version)).score for version in versions]
+        scored.append((clean, list(zip(DAMAGE, spoilt, strict=True))))
         emit(Progress(f"Testing the {named[0]} layer", number + 1, len(excerpts)))
-    return Trial(
-        layer=named[0],
-        model=named[1],
-        fingerprint=named[2],
-        asked=len(excerpts) * (1 + len(DAMAGE)),
-        unscored=0,
-        real=real,
-        damaged=[Comparison.of(kind, real, scores) for kind, scores in fakes.items()],
-        apart=[],
-        gap=gap_interval(pairs),
-    )
+    return marked_trial(*named, scored, [])
 
 
 def _versions(excerpt: Excerpt, seed: int) -> Iterator[Recording]:

@@ -13,6 +13,7 @@ from functools import cached_property
 from twohander.core.chat import Chat, ChatRequest, Message
 from twohander.core.conversation import Entries, Entry
 from twohander.core.debrief import Synthesis, age
+from twohander.core.errors import BadInput
 from twohander.formats.debrief.agenda import UNFINISHED, Topic, distinct, quotation, topics
 from twohander.formats.debrief.briefing import Briefing
 from twohander.formats.debrief.evidence import was_raised
@@ -134,6 +135,8 @@ class Guide:
         """A small model follows an example much better than an instruction."""
         opening = self.prompts.render("guided_opening", move=move, kind=kind)
         for row in self.prompts.render("guided_examples", kind=kind).splitlines():
+            if row.count(" | ") != 2:
+                raise BadInput(f"Each row of guided_examples.jinja needs three parts: '{row}'.")
             entry, question, step = row.split(" | ")
             yield Message("user", self.prompts.render("guided", entry=entry, move=move, kind=kind))
             yield Message("assistant", question if move == "ask" else f"{opening} {step}")

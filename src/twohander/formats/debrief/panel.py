@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from twohander.core.chat import Chat, ChatRequest, Message, estimate_tokens
 from twohander.core.conversation import ConversationLog, Entries, Entry
 from twohander.core.debrief import Point, Synthesis, Turn
-from twohander.core.errors import BadInput, ServiceFailure
+from twohander.core.errors import BadInput, ServiceFailure, Unusable
 from twohander.core.settings.debrief import DebriefSettings, Reviewer
 from twohander.core.spoken import split_to_fit
 from twohander.formats.debrief.briefing import Briefing
@@ -53,7 +53,7 @@ class _Agent:
 
     @property
     def needs_guiding(self) -> bool:
-        return self.chat.abilities.small and self.chat.abilities.steerable
+        return self.chat.abilities.coachable
 
     async def draft(self, entries: Entries) -> Entry:
         return await self.panel.turn(self, entries)
@@ -146,10 +146,8 @@ class Panel:
         request = replace(request, messages=(*request.messages, Message("user", task)))
         try:
             found = await agent.chat.ask_for(Findings, request, "synthesis")
-        except ServiceFailure as failure:
+        except Unusable:
             # Tomorrow it would do no better, and the day's conversation should not be lost to it.
-            if "shape asked for" not in str(failure):
-                raise
             self.remarks.append(f"{agent.chat.name} could not write a synthesis in valid JSON.")
             return Synthesis()
         observations, patterns, actions = (

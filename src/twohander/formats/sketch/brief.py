@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from twohander.core.chat import Chat, ChatRequest, Message
 from twohander.core.cues import STOCK_EFFECTS
+from twohander.core.languages import is_english
 from twohander.writing.prompts import Prompts
 
 
@@ -35,7 +36,7 @@ class Brief:
     def needs_coaching(self) -> bool:
         """Coaching is in English, and only works on a model whose reply can be started."""
         abilities = self.chat.abilities
-        return abilities.small and abilities.steerable and self.language.lower().startswith("en")
+        return abilities.coachable and is_english(self.language)
 
     @property
     def scene_count(self) -> int:

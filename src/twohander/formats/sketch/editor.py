@@ -14,6 +14,8 @@ Patch = dict[int, Line]
 """New lines by their number, counted from 1."""
 
 TIGHTEN = "Tighten it: cut the words that the longest lines can do without."
+_SPAN = r"(\d{1,6})(?: ?(?:to|through|[-–]) ?(\d{1,6}))?"
+_LINE_LIST = re.compile(r"\blines? \d+(?: ?(?:to|through|[-–&]|,? ?and|,) ?\d+)*")
 
 
 @dataclass(frozen=True)
@@ -54,10 +56,11 @@ def lines_meant(script: Script, note: Note) -> list[int]:
     lines, text = dict(enumerate(script.lines, 1)), note.text.casefold()
     if note.line:
         return [note.line]
-    if span := re.search(r"\blines? (\d{1,6})(?: ?(?:to|-|and) ?(\d{1,6}))?", text):
-        if meant := [n for n in lines if int(span[1]) <= n <= int(span[2] or span[1])]:
+    if listed := " ".join(_LINE_LIST.findall(text)):
+        spans = [(int(a), int(b or a)) for a, b in re.findall(_SPAN, listed)]
+        if meant := [n for n in lines if any(first <= n <= last for first, last in spans)]:
             return meant
-        raise BadInput(f"There is no {span[0]}: the spoken lines are 1 to {len(lines)}.")
+        raise BadInput(f"There is no {listed}: the spoken lines are 1 to {len(lines)}.")
     named = [n for n in lines if re.search(rf"\b{re.escape(lines[n].speaker.casefold())}\b", text)]
     among = named or list(lines)
     if re.search(r"\b(?:end|ending|last|final|finish|clos(?:e|ing)|punch ?line)\b", text):

@@ -19,8 +19,8 @@ def seconds_of(elements: Iterable[Element]) -> float:
 def _seconds(element: Element) -> float:
     match element:
         case Line():
-            pauses = seconds_of(part for part in element.parts if isinstance(part, Pause))
-            return _SECONDS_A_LINE + pauses + len(element.text.encode()) / BYTES_A_SECOND
+            speech = len(element.text.encode()) / BYTES_A_SECOND
+            return _SECONDS_A_LINE + element.pause_seconds + speech
         case Pause():
             return element.seconds
         case Cue() if element == CLOSING:

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from twohander.core.clock import clock
 from twohander.core.errors import BadInput
-from twohander.core.files import MEGABYTE, read_bytes, replacing, write_text
+from twohander.core.files import MEGABYTE, read_bytes, write_bytes, write_text
 from twohander.publish.site.entry import Channel, Contents, Entry
 from twohander.publish.site.feed import feed_xml
 
@@ -55,6 +55,10 @@ class Site:
     def rebuild(self, own_cover: Path | None) -> list[Entry]:
         """The index and the feed; the rest only if the show's look has changed."""
         entries = self.entries()
+        # First, so that a bad cover cannot leave a withdrawn episode in the feed.
+        index = self._templates.get_template("index.html")
+        write_text(self.root / "index.html", index.render(root="", entries=entries))
+        write_text(self.root / "feed.xml", feed_xml(self._channel, entries))
         look = hashlib.sha256(self._channel.model_dump_json().encode())
         for page in sorted(_PAGES.iterdir(), key=str):
             look.update(page.read_bytes())
@@ -64,17 +68,13 @@ class Site:
         if not all(map(Path.exists, shared)) or stamp.read_text("ascii") != look.hexdigest():
             self._restyle(entries, own_cover)
             write_text(stamp, look.hexdigest())
-        index = self._templates.get_template("index.html")
-        write_text(self.root / "index.html", index.render(root="", entries=entries))
-        write_text(self.root / "feed.xml", feed_xml(self._channel, entries))
         return entries
 
     def _restyle(self, entries: list[Entry], own_cover: Path | None) -> None:
         from twohander.publish.site import cover
 
         art = cover.own_cover(own_cover) if own_cover else cover.drawn_cover(self._channel.title)
-        with replacing(self.root / "cover.jpg") as draft:
-            draft.write_bytes(art)
+        write_bytes(self.root / "cover.jpg", art)
         for name in ("site.css", "site.js"):
             write_text(self.root / name, (_PAGES / name).read_text("utf-8"))
         for entry in entries:

@@ -10,7 +10,7 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
 
 from twohander.core.errors import BadInput
-from twohander.core.files import replacing
+from twohander.core.files import write_bytes
 from twohander.store.debriefs.shelf import DebriefShelf
 from twohander.studio.context import Studio
 from twohander.writing.sources.readers import BY_SUFFIX
@@ -42,8 +42,7 @@ async def upload(studio: Studio, name: str, request: Request) -> dict[str, str]:
     content = await request.body()
     stem = re.sub(r"[^\w-]+", "-", given.stem)[:60].strip("-") or "source"
     path = f"uploads/{hashlib.sha256(content).hexdigest()[:12]}/{stem}{given.suffix.lower()}"
-    with replacing(studio.show.folder / path) as draft:
-        await run_in_threadpool(draft.write_bytes, content)
+    await run_in_threadpool(write_bytes, studio.show.folder / path, content)
     return {"source": path}
 
 

@@ -15,7 +15,7 @@ from pydantic import AliasChoices, BaseModel, Field, ValidationError, field_vali
 from twohander.backends import web
 from twohander.core.errors import BadInput, TwohanderError
 from twohander.core.events import Emit, Notice
-from twohander.core.files import MEGABYTE, decode, read_bytes
+from twohander.core.files import MEGABYTE, decode, read_bytes, typed_path
 from twohander.core.settings.publish import NewsSettings
 from twohander.writing.sources.material import tidy
 
@@ -27,7 +27,7 @@ _FEED_SUFFIXES = (".json", ".jsonl", ".xml", ".rss", ".atom")
 
 
 class Item(BaseModel, frozen=True):
-    title: str = Field(validation_alias=AliasChoices("title", "headline"))
+    title: str = Field("", validation_alias=AliasChoices("title", "headline"))
     link: str = Field("", validation_alias=AliasChoices("url", "link"))
     summary: str = Field(
         "", validation_alias=AliasChoices("summary", "description", "content_text", "text")
@@ -76,7 +76,7 @@ def _places(feeds: tuple[str, ...], folder: Path) -> Iterator[str | Path]:
     for feed in dict.fromkeys(feeds):
         if "://" in feed:
             yield feed
-        elif (path := folder / Path(feed).expanduser()).is_dir():
+        elif (path := folder / typed_path(feed)).is_dir():
             yield from sorted(p for p in path.glob("[!.]*") if p.suffix.lower() in _FEED_SUFFIXES)
         else:
             yield path
@@ -117,12 +117,19 @@ def _from_xml(content: bytes, name: str) -> list[Item]:
         link = entry.get("link", "")
         fields = {
             "title": _plain(entry.get("title_detail")),
-            "link": urljoin(name, link) if link.startswith("/") else link,
+            "link": _absolute(link, name),
             "summary": _plain((entry.get("content") or [entry.get("summary_detail")])[0]),
             "published": timegm(moment) if moment and moment.tm_year > 1970 else None,
         }
         items.append(Item.model_validate(fields))
     return items
+
+
+def _absolute(link: str, feed: str) -> str:
+    try:
+        return urljoin(feed, link) if link and "://" in feed else link
+    except ValueError:
+        return ""
 
 
 def _plain(detail: dict[str, str] | None) -> str:
@@ -140,9 +147,9 @@ def _plain(detail: dict[str, str] | None) -> str:
 
 def _from_json(text: str, name: str) -> list[Item]:
     try:
-        lines = text.splitlines() if name.lower().endswith(".jsonl") else [text]
+        lines = text.split("\n") if name.lower().endswith(".jsonl") else [text]
         values = [json.loads(line) for line in lines if line.strip()]
-        return [
+        items = [
             Item.model_validate({key: value for key, value in dict(fields).items() if value})
             for value in values
             for fields in _records(value)
@@ -152,12 +159,13 @@ def _from_json(text: str, name: str) -> list[Item]:
         raise BadInput(f"{name} has an item with {_fault(fault)}") from error
     except (ValueError, TypeError, RecursionError) as error:
         raise BadInput(f"{name} is not a JSON list of news items ({error}).") from error
+    if items and not any(item.title for item in items):
+        raise BadInput(f"{name} has items with no title.")
+    return items
 
 
 def _fault(fault: Any) -> str:
     key = fault["loc"][0]
-    if fault["type"] == "missing":
-        return f"no {key}."
     wanted = "a date such as 2027-01-02" if "date" in fault["type"] else "text"
     return f"the {key} {str(fault['input'])[:40]!r}, which should be {wanted}."
 

@@ -12,7 +12,9 @@ from twohander.core.settings.debrief import DateOrder
 
 _SUFFIXES = (".md", ".markdown", ".txt")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]{{0,6}}"
+# In English and the languages that start their months alike, so that "Marketing 3" is no date.
+_MONTH_ENDING = r"r?uar[iy]?|vier|ch|s|zo|ile?|[eiy]o?|ust(?:i|us)?|t|(?:t?i?em|[ou])b(?:er|re)"
+_MONTH = rf"(?:{'|'.join(_MONTHS)})(?:{_MONTH_ENDING})?(?![a-z])"
 _YEAR = r"(?<!\d)(?P<year>(?:19|20)\d\d)"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?(?!\d)"
 _GAP = r"[-–_., /]{1,3}"

@@ -1,7 +1,6 @@
 """The figures in a text, as values, however they are spelt. Number words are English only."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
@@ -65,7 +64,7 @@ class Figure:
 
 def find_figures(text: str) -> list[Figure]:
     figures = [_figure(match) for match in _FIGURE.finditer(text)]
-    return list(_with_shared_units(figures, text))
+    return _with_shared_units(figures, text)
 
 
 def _figure(match: re.Match[str]) -> Figure:
@@ -133,9 +132,21 @@ def _words(written: str) -> Decimal:
     return total + group
 
 
-def _with_shared_units(figures: list[Figure], text: str) -> Iterator[Figure]:
-    """In "30 to 40%" both are percentages."""
-    for figure, following in zip(figures, [*figures[1:], None], strict=False):
-        if following and not figure.unit and _RANGE.fullmatch(text, figure.end, following.start):
-            figure = replace(figure, unit=following.unit)
-        yield figure
+def _with_shared_units(figures: list[Figure], text: str) -> list[Figure]:
+    """In "30 to 40%" both are percentages, and in "$3-5 million" both are millions of dollars."""
+    for at in range(len(figures) - 1):
+        low, high = figures[at : at + 2]
+        if not (joint := _RANGE.fullmatch(text, low.end, high.start)):
+            continue
+        values = low.values
+        if (scale := _scale(high.text)) and not _scale(low.text):
+            values += tuple(value * scale for value in values)
+        figures[at] = replace(low, values=values, unit=low.unit or high.unit)
+        if low.unit in _CURRENCIES.values() and joint[0].strip() not in ("and", "or"):
+            figures[at + 1] = replace(high, unit=high.unit or low.unit)
+    return figures
+
+
+def _scale(written: str) -> int | None:
+    words = re.findall("[a-z]+", written.lower())
+    return next(filter(None, map((_SCALES | _SHORT_SCALES).get, reversed(words))), None)

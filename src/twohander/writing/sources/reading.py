@@ -11,7 +11,8 @@ from urllib.parse import urlsplit
 from twohander.backends import web
 from twohander.core.errors import BadInput, did_you_mean
 from twohander.core.events import Emit, Notice, ignore
-from twohander.core.files import MEGABYTE, read_bytes
+from twohander.core.files import MEGABYTE, read_bytes, typed_path
+from twohander.writing.sources.folders import list_folder
 from twohander.writing.sources.material import (
     MAX_CHARACTERS,
     Document,
@@ -25,19 +26,11 @@ from twohander.writing.sources.readers import BY_MEDIA_TYPE, BY_SUFFIX, Reader
 from twohander.writing.sources.readers.text import parse_markdown, read_markdown, read_plain
 
 MAX_FILE_BYTES = 100 * MEGABYTE
-MAX_FILES = 2000
-MAX_FOLDER_ENTRIES = 50_000
 
 _KINDS = "text, Markdown, PDF, DOCX or HTML"
 _URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 _NOT_PROSE = {".doc", ".rtf", ".odt", ".pages", ".epub", ".ppt", ".pptx", ".xls", ".xlsx", ".zip"}
-_TOOL_FOLDERS = {"node_modules", "__pycache__", "__MACOSX", "venv", "site-packages"}
 _KEY_FILES = re.compile(r".*\.(?:env|pem)|\.env\..*|id_(?:rsa|ecdsa|ed25519)")
-_SECRETS = re.compile(
-    r"(?:.*[._ -]|my)?(?:secrets?|credentials?|passwords?|api[_ -]?keys?|recovery[_ -]codes)\.txt"
-    r"|(?:env|keys?|tokens?)\.txt",
-    re.IGNORECASE,
-)
 
 Reading = tuple[Source, Document]
 
@@ -95,7 +88,7 @@ async def read_download(download: web.Download, url: str) -> Reading:
 def _read_path(entry: str, seen: set[Path], emit: Emit) -> Iterator[Reading]:
     if not entry.strip():
         raise BadInput("A source is empty. Give a file, a folder or a URL.")
-    path = Path(os.path.expanduser(entry))  # noqa: PTH111 - this one leaves `~$a.docx` alone
+    path = typed_path(entry)
     if os.path.isdir(path):  # noqa: PTH112 - this one never raises
         yield from _read_folder(path, seen, emit)
     elif not os.path.exists(path):  # noqa: PTH110
@@ -139,7 +132,7 @@ def _read(reader: Reader, content: bytes, name: str) -> Document:
 
 
 def _read_folder(folder: Path, seen: set[Path], emit: Emit) -> Iterator[Reading]:
-    files, skipped = _list_folder(folder)
+    files, skipped = list_folder(folder)
     if skipped:
         more = f" and {len(skipped) - 10} more" if len(skipped) > 10 else ""
         emit(Notice(f"Skipped in {folder}: {', '.join(skipped[:10])}{more}."))
@@ -153,49 +146,6 @@ def _read_folder(folder: Path, seen: set[Path], emit: Emit) -> Iterator[Reading]
                 emit(Notice(f"Skipped: {error}"))
     if len(failures) == len(files):
         raise BadInput(f"{folder} holds no {_KINDS} that can be read.{''.join(failures[:3])}")
-
-
-def _list_folder(folder: Path) -> tuple[list[Path], list[str]]:
-    """The files to read, and those passed over, each with its reason. Hidden ones go unsaid."""
-    files: list[Path] = []
-    skipped: list[str] = []
-    entries = 0
-
-    def note(error: OSError) -> None:
-        skipped.append(f"{Path(error.filename).name} ({error.strerror})")
-
-    for parent, subfolders, names in os.walk(folder, onerror=note):
-        entries += len(subfolders) + len(names)
-        wanted = set()
-        for name in sorted([*subfolders, *names]):
-            path = Path(parent, name)
-            if name.startswith((".", "~$")):
-                continue
-            if reason := _reason_to_skip(path):
-                skipped.append(f"{path.relative_to(folder).as_posix()} ({reason})")
-            elif path.is_dir():
-                wanted.add(name)
-            else:
-                files.append(path)
-        subfolders[:] = sorted(wanted)
-        if len(files) > MAX_FILES or entries > MAX_FOLDER_ENTRIES:
-            raise BadInput(
-                f"{folder} is over the limit of {MAX_FILES:,} documents or"
-                f" {MAX_FOLDER_ENTRIES:,} files. Give a smaller folder."
-            )
-    return files, skipped
-
-
-def _reason_to_skip(path: Path) -> str:
-    if path.is_symlink():
-        return "a link"
-    if path.is_dir():
-        if (path / "show.toml").exists():
-            return "a show, with its private debriefs and memory"
-        return "a tool's folder" if path.name in _TOOL_FOLDERS else ""
-    if _SECRETS.fullmatch(path.name):
-        return "may hold secrets"
-    return "" if path.is_file() and path.suffix.lower() in BY_SUFFIX else "not a document"
 
 
 def _named_apart(readings: list[Reading]) -> Iterator[Reading]:

@@ -11,6 +11,7 @@ from twohander.backends.embedding import MiniLM
 from twohander.core.embedding import Embedder, Vectors
 from twohander.core.errors import MissingSetup, ServiceFailure
 from twohander.core.events import Emit, Notice, ignore
+from twohander.core.languages import is_english
 from twohander.writing.sources.facts import Fact, facts_in
 from twohander.writing.sources.material import Material, Passage
 from twohander.writing.sources.terms import terms
@@ -108,7 +109,7 @@ async def open_retriever(
     material: Material, topic: str, *, language: str = "en", emit: Emit = ignore
 ) -> Retriever:
     """Long English material is also matched by meaning, which downloads a 23 MB model once."""
-    if material.characters > SHORT_CHARACTERS and language.lower().startswith("en"):
+    if material.characters > SHORT_CHARACTERS and is_english(language):
         try:
             return await asyncio.to_thread(Retriever, material, topic, MiniLM(emit))
         except (MissingSetup, ServiceFailure) as error:

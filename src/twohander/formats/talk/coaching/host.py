@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import takewhile
 
 from twohander.core.conversation import Entries, Entry, speeches
+from twohander.core.languages import is_english
 from twohander.formats.talk.brief import Brief, Seat, covered
 from twohander.formats.talk.clock import Time
 from twohander.formats.talk.coaching import moves
@@ -22,7 +23,7 @@ _SECONDS_A_SENTENCE = 6
 def needs_coaching(seat: Seat, brief: Brief) -> bool:
     """The moves are in English, and only work on a model whose reply can be started."""
     abilities = seat.chat.abilities
-    return abilities.small and abilities.steerable and brief.language.lower().startswith("en")
+    return abilities.coachable and is_english(brief.language)
 
 
 class CoachedHost(TalkHost):
