@@ -191,3 +191,8 @@ PIECES = [
 def test_any_text_gives_one_line_entries_near_its_day(text):
     for note in parse_notes(text, YESTERDAY, CALENDAR):
         assert note.text and "\n" not in note.text and abs((note.day - YESTERDAY).days) <= 2
+
+
+def test_a_banner_of_hashes_is_read(tmp_path):
+    (note,) = read(write(tmp_path, {"2025-03-10.md": f"{'#' * 70} Sanded the door."}))
+    assert note.text.endswith("Sanded the door.")

@@ -275,3 +275,14 @@ def test_the_queue_stays_inside_a_show_with_an_odd_name(tmp_path):
 def test_a_mistyped_model_path_is_named(show, model):
     with pytest.raises(BadInput, match="no model file"):
         show.talk("Bees", model=model)
+
+
+@pytest.mark.parametrize(
+    ("setting", "cause"),
+    [("seed = " + "9" * 5000, "not valid TOML"), ('hosts = [{name = "A"}]', "give at least 2")],
+    ids=["huge number", "one host"],
+)
+def test_a_bad_setting_is_explained(show, configure, setting, cause):
+    configure(setting)
+    with pytest.raises(BadInput, match=cause):
+        show.episodes()

@@ -4,6 +4,7 @@ Each way of writing the change is read back, and the first that means what was a
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -103,14 +104,17 @@ class _Page:
         limit = lines[number].row if number < len(lines) else len(self._rows) + 1
         rows = [row for row in read_rows(self.text, SCRIPT) if line.row <= row.number < limit]
         cast = {name_key(speaker) for speaker in self.script.speakers}
-        for count, row in enumerate(rows, 1):
+
+        def is_whole(last: int) -> bool:
             try:
-                first = read_body(rows[:count], set(cast), SCRIPT)[0]
+                first = read_body(rows[: last + 1], set(cast), SCRIPT)[0]
             except (BadInput, IndexError):
-                continue
-            if isinstance(first, Line) and replace(first, speaker=line.speaker) == line:
-                return line.row - 1, self._past_comment(row.number)
-        raise _cannot(number)
+                return False
+            return isinstance(first, Line) and replace(first, speaker=line.speaker) == line
+
+        if (last := bisect_left(range(len(rows)), True, key=is_whole)) == len(rows):
+            raise _cannot(number)
+        return line.row - 1, self._past_comment(rows[last].number)
 
     def _past_comment(self, stop: int) -> int:
         """A comment that opens in a line's last row goes with the line, to its own end."""

@@ -22,7 +22,7 @@ def read_settings(path: Path) -> ShowSettings:
         return validated(ShowSettings, tomllib.loads(text), str(path))
     except RecursionError as error:
         raise BadInput(f"{path} is nested too deeply.") from error
-    except tomllib.TOMLDecodeError as error:
+    except ValueError as error:
         hint = ""
         if "“" in text or "‘" in text:
             hint = ' Values take straight quotes ("), not curly ones.'
@@ -45,6 +45,8 @@ def validated(kind: type[Settings], values: Mapping[str, Any], origin: str) -> S
         cause = problem["msg"].removeprefix("Value error, ")
         if problem["type"] == "string_pattern_mismatch" and "https?" in cause:
             cause = "write a whole address, starting with https:// or http://"
+        if problem["type"] in ("too_short", "too_long"):
+            cause = "give " + cause.partition(" should have ")[2].replace(" after validation", "")
         stop = "" if cause.endswith((".", "?")) else "."
         raise BadInput(f"{origin}{place and f', at {place}'}: {cause}{stop}") from None
 

@@ -18,7 +18,7 @@ _HEADING = re.compile(r"(#{1,6})(?: +|$)")
 _TASK = re.compile(r"\[(.?)\](?: +|$)|(TODO|DOING|LATER|NOW|DONE|CANCELL?ED)\b:? *")
 _MARKS: dict[str, Mark] = {"x": "done", "done": "done"}
 _MARKS |= dict.fromkeys(("-", "canceled", "cancelled"), "dropped")
-_APPARATUS = re.compile(r"!\[.*[\])]$|[\w-]+:: |:(?:LOGBOOK|END):|CLOCK: |<<.*>>$|(?:#\S+ *)+$")
+_APPARATUS = re.compile(r"!\[.*[\])]$|[\w-]+:: |:(?:LOGBOOK|END):|CLOCK: |<<.*>>$|(?:#\S++ *)+$")
 _QUERIES = ("dataview", "tasks", "query", "button")
 _WRAPS_FROM_COLUMN = 60
 

@@ -1,6 +1,7 @@
 """A host on a small model. Its temperament picks each move, which costs no model call."""
 
 import random
+import re
 from functools import cached_property
 from itertools import takewhile
 
@@ -18,6 +19,7 @@ from twohander.writing.sources.terms import terms
 
 _NEW_THREADS = ("open", "point", "fact", "story", "callback")
 _SECONDS_A_SENTENCE = 6
+_DISSENT = re.compile(r"(?:No(?:pe|t)?|I d(?:oubt|isagree)|Come on|Maybe not|That's not)\b")
 
 
 def needs_coaching(seat: Seat, brief: Brief) -> bool:
@@ -107,6 +109,8 @@ class CoachedHost(TalkHost):
         moving_on = thread >= (1 if has_floor else dice.randint(2, 4))
         if self._is_asked(last):
             move = moves.BECAUSE if last.text.startswith("Why") and has_floor else repertoire.answer
+        elif last.move == "react" and last.speaker != self.name and _DISSENT.match(last.text):
+            move = moves.INSIST
         elif has_floor:
             move = repertoire.goes_on[-1]
         else:

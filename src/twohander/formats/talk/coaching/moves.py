@@ -62,6 +62,9 @@ CALLBACK = Move("callback", "As I said in an earlier episode,")
 SIGN_OFF = Move("close", "Thanks for|That's all for")
 GOODBYE = Move("farewell", "See you next|Until next")
 BECAUSE = Move("answer", "Because|Well, because", "Give {other} the reason.")
+INSIST = Move(
+    "answer", "Yes, because|Oh yes, because|I mean it, because", "Give {other} the reason."
+)
 ANYTHING = Move("reply")
 
 _GUSHING = r"great|fun|love|exciting|amazing|fantastic|opportunit\w+"
