@@ -22,16 +22,16 @@ from twohander.core.scripts import read_script, write_fountain
 from twohander.store.episodes import Episode
 
 IDEAS = (
-    "A librarian confronts a man whose book is forty years overdue",
-    "A pirate applies for a mortgage",
-    "A weather forecaster is sued by a bride",
-    "A vet is asked to treat a garden gnome",
-    "A king interviews a new food taster",
-    "A hotel receptionist will not let a guest check out",
-    "A burglar complains to the owner about the state of the house",
-    "A tailor measures a spy for a suit",
-    "A piano teacher has a pupil who brought a trumpet",
-    "A ferry captain tells a passenger that he cannot swim",
+    "A zookeeper has to explain a missing penguin to the director",
+    "A barber has cut off far too much",
+    "A postman refuses to deliver a boring letter",
+    "A farmer hires a scarecrow who is afraid of birds",
+    "A judge recognises the defendant from a bad date",
+    "A train driver asks a passenger for directions",
+    "A wizard calls a helpline about a faulty wand",
+    "A baker is accused of stealing a recipe by her sister",
+    "An estate agent shows a buyer round a cave",
+    "A lifeguard will only rescue people who book ahead",
 )
 # Six candidates, of which the first draft is one.
 ROUNDS, CANDIDATES, SECONDS = 5, 1, 120

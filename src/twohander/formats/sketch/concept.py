@@ -65,5 +65,5 @@ def write_concept(concept: Concept) -> str:
 def read_concept(text: str, name: str) -> Concept:
     try:
         return validated(Concept, tomllib.loads(text), name)
-    except tomllib.TOMLDecodeError as error:
+    except ValueError as error:
         raise BadInput(f"{name} is not valid TOML: {error}.") from error

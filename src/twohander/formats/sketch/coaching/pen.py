@@ -1,6 +1,7 @@
 """Draws sentences out of a small model as it continues a transcript, and keeps the sound ones."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import count
 
@@ -18,6 +19,8 @@ _MOST_TOKENS = 24
 _WINDOW_CHARACTERS = 3000
 _LONGEST_QUOTED = 400
 _RUN_WORDS = 4
+_STALE = 3
+"""A repeated phrase counts as this many worn words."""
 _BROKEN = re.compile(
     r"\b(?:[A-Z]|Mrs?|Dr|St|an?|the|and|or|but|of|than|if|because|my|your)[.!?]\Z|[a-z]{18}"
     r"|(?:^| )'|[a-z]{2}[A-Z]|(?i:\b(?:language model|AI assistant|sketch|dialogue|narrator|scene"
@@ -26,7 +29,11 @@ _BROKEN = re.compile(
 
 
 class Pen:
-    def __init__(self, brief: Brief, task: str, before: Sequence[Line], step: str) -> None:
+    def __init__(
+        self, brief: Brief, task: str, before: Sequence[Line], step: str, *, fussy: bool = False
+    ) -> None:
+        """A `fussy` one spends more calls, to get away from words that are wearing out."""
+        self.fussy = fussy
         self.dice = brief.dice(step)
         self._brief = brief
         self._steps = (f"{step}/{number}" for number in count())
@@ -48,17 +55,19 @@ class Pen:
         said = " ".join(line.text for line in self.lines[-80:])
         order = sorted(self.dice.sample(list(starts), len(starts)), key=said.count)
         grammar = _WORDS + ('"?"' if asks else "[.!?]")
-        passable = ""
+        passable: dict[str, int] = {}
         for start in (order[0], order[1 % len(order)], ""):
             opening = " ".join(filter(None, [f"{self._heard()}{speaker}:", so_far, start]))
             own = await self._go_on(opening, grammar, _MOST_TOKENS)
             sentence = " ".join((start + own).split()).lstrip(", ")
             sentence = sentence[:1].upper() + sentence[1:]
             if self._is_speakable(speaker, sentence, f"{said} {so_far}"):
-                if not _repeats(own, f"{said} {so_far} {start}") and not self._aside(speaker, own):
+                stale = _repeats(own, f"{said} {so_far} {start}") or self._aside(speaker, own)
+                if not (faults := _STALE * stale + self._worn_words(own, so_far)):
                     return sentence
-                passable = passable or (sentence if sentence not in said else "")
-        return passable
+                if sentence not in said:
+                    passable[sentence] = faults
+        return min(passable, key=passable.__getitem__, default="")
 
     async def retort(self, speaker: str) -> str:
         """The start of whatever the model would say, if that can stand alone; or nothing."""
@@ -84,6 +93,13 @@ class Pen:
             and parse_speech(speaker, sentence).text == sentence
             and not self._brief.borrowed(f"{said[-200:]} {sentence}")
         )
+
+    def _worn_words(self, words: str, so_far: str) -> int:
+        """The idea's own words never wear out, or the sketch would wander from it."""
+        if not self.fussy:
+            return 0
+        heard = Counter(terms(" ".join([*(line.text for line in self.lines[-10:]), so_far])))
+        return sum(heard[term] > 1 for term in set(terms(words)) - set(terms(self._brief.idea)))
 
     def _aside(self, speaker: str, words: str) -> bool:
         """They speak of someone who is present as if he were not."""

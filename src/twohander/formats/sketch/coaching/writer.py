@@ -46,7 +46,9 @@ class CoachedWriter:
         plans = order.concept.scenes[order.index // 3 * 3 :][:3]
         beats = [beat for plan in plans for beat in plan.beats if not beat.startswith(SOUND)]
         task = self._brief.prompt("coached_scene", concept=order.concept, beats=beats)
-        stage = _Stage(order, Pen(self._brief, task, order.before, step))
+        # A small model cannot act on a complaint, so a second attempt is held to stricter rules.
+        pen = Pen(self._brief, task, order.before, step, fussy=bool(order.complaint))
+        stage = _Stage(order, pen)
         await stage.play()
         return Scene(tuple(stage.elements), order.state.after(order.plan))
 
@@ -73,7 +75,8 @@ class _Stage:
                 self._next
             )
             pool = moves.FROM_ABOVE if on_top else moves.FROM_BELOW
-            if not ranted and self._left - reserved > _SECONDS_A_RANT and dice.random() < 0.6:
+            has_room = not ranted and self._left - reserved > _SECONDS_A_RANT
+            if has_room and (self._pen.fussy or dice.random() < 0.6):
                 pool, ranted = moves.RANTS, True
             exchange = min(dice.sample(pool, len(pool)), key=self._times_used)
             room = round((self._left - reserved) / _SECONDS_A_MOVE)
@@ -143,6 +146,8 @@ class _Stage:
         }
         starts = [_with_articles(start.format(**slots)) for start in move.starts.split("|")]
         text = await pen.retort(name) if move.curt else ""
+        if pen.fussy and len(text.split()) == 1 and not pen.lines[-1].text.endswith("?"):
+            text = ""
         if not (text := text or await pen.sentence(name, starts, asks=move.asks)):
             return False
         for start in move.then:
