@@ -2,7 +2,9 @@
 
 import math
 from statistics import fmean
+from typing import Any
 
+from twohander.api.arguments import texts
 from twohander.api.estimate import Estimator
 from twohander.api.improve.order import ClimbOrder
 from twohander.api.render import look_over
@@ -23,6 +25,17 @@ _PLAN_A_SCENE = 500
 _JSON_A_LINE = 90
 _RUBRIC, _MARKS = 4000, 2500
 _SHARE_PERFORMED = 0.5
+
+
+def take_climb_order(given: dict[str, Any]) -> ClimbOrder:
+    """Removes its own arguments from `given`."""
+    own = {name: given.pop(name) for name in ClimbOrder.model_fields if name in given}
+    return ClimbOrder.model_validate(own | {"strategies": texts(own.get("strategies", ()))})
+
+
+def take_sketch_order(idea: str, given: dict[str, Any]) -> SketchOrder:
+    minutes, concept_only = given.pop("minutes", None), given.pop("concept_only", False)
+    return SketchOrder(idea, minutes, concept_only, take_climb_order(given).if_asked())
 
 
 async def describe_sketch(order: SketchOrder, estimator: Estimator) -> None:

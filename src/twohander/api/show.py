@@ -6,7 +6,7 @@ import threading
 from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, TypeVar, Unpack, cast
 
 from twohander.api.arguments import PathLike, Target, text_of, texts
 from twohander.api.blocking import to_its_end, unless_stopped
@@ -110,8 +110,10 @@ class Show:
         from twohander.api.improve.order import ClimbOrder
         from twohander.api.sketch import SketchOrder, sketch
 
-        climb = ClimbOrder.if_asked(rounds, candidates, hours, strategies)
-        order = SketchOrder(idea, minutes, concept_only, climb)
+        climb = ClimbOrder(
+            rounds=rounds, candidates=candidates, hours=hours, strategies=texts(strategies)
+        )
+        order = SketchOrder(idea, minutes, concept_only, climb.if_asked())
         return self.run(lambda run: sketch(run, order), options)
 
     def improve(
@@ -245,48 +247,21 @@ class Show:
         order, options = split_order(topic, given)
         return self.run(lambda run: estimate(run, lambda on: describe_talk(order, on)), options)
 
-    def estimate_sketch(
-        self,
-        idea: str = "",
-        *,
-        minutes: float | None = None,
-        concept_only: bool = False,
-        rounds: int | None = None,
-        candidates: int | None = None,
-        hours: float | None = None,
-        strategies: Iterable[str] = (),
-        **options: Unpack[Options],
-    ) -> "Estimate":
-        """What `sketch` would cost. Nothing is called or written."""
+    def estimate_sketch(self, idea: str = "", **given: Any) -> "Estimate":
+        """What `sketch` would cost, with the same arguments. Nothing is called or written."""
         from twohander.api.estimate import estimate
-        from twohander.api.estimate_sketch import describe_sketch
-        from twohander.api.improve.order import ClimbOrder
-        from twohander.api.sketch import SketchOrder
+        from twohander.api.estimate_sketch import describe_sketch, take_sketch_order
 
-        climb = ClimbOrder.if_asked(rounds, candidates, hours, strategies)
-        order = SketchOrder(idea, minutes, concept_only, climb)
-        return self.run(lambda run: estimate(run, lambda on: describe_sketch(order, on)), options)
+        describe = partial(describe_sketch, take_sketch_order(idea, given))
+        return self.run(lambda run: estimate(run, describe), cast(Options, given))
 
-    def estimate_improve(
-        self,
-        target: Target,
-        *,
-        rounds: int | None = None,
-        candidates: int | None = None,
-        hours: float | None = None,
-        strategies: Iterable[str] = (),
-        **options: Unpack[Options],
-    ) -> "Estimate":
-        """What `improve` would cost. Nothing is called or written."""
+    def estimate_improve(self, target: Target, **given: Any) -> "Estimate":
+        """What `improve` would cost, with the same arguments. Nothing is called or written."""
         from twohander.api.estimate import estimate
-        from twohander.api.estimate_sketch import describe_improve
-        from twohander.api.improve.order import ClimbOrder
+        from twohander.api.estimate_sketch import describe_improve, take_climb_order
 
-        order = ClimbOrder(
-            rounds=rounds, candidates=candidates, hours=hours, strategies=texts(strategies)
-        )
-        describe = partial(describe_improve, text_of(target), order)
-        return self.run(lambda run: estimate(run, describe), options)
+        describe = partial(describe_improve, text_of(target), take_climb_order(given))
+        return self.run(lambda run: estimate(run, describe), cast(Options, given))
 
     def doctor(self, **options: Unpack[Options]) -> "list[Check]":
         """Checks the set-up, and makes one tiny call to each hosted model and voice."""

@@ -46,14 +46,8 @@ def sketch(
     dry_run: DryRunFlag = False,
 ) -> Report:
     """Write and perform a comedy sketch for two voices."""
-    asked: dict[str, Any] = {
-        "minutes": minutes,
-        "concept_only": concept_only,
-        "rounds": rounds,
-        "candidates": candidates,
-        "hours": hours,
-        "strategies": strategies or (),
-    }
+    asked = _climb(rounds, candidates, hours, strategies)
+    asked |= {"minutes": minutes, "concept_only": concept_only}
     if dry_run:
         return report_estimate(show.estimate_sketch(idea, **asked, **options))
     made = show.sketch(idea, **asked, **options)
@@ -76,12 +70,7 @@ def improve(
     dry_run: DryRunFlag = False,
 ) -> Report:
     """Try other versions of an episode, and keep the best."""
-    asked: dict[str, Any] = {
-        "rounds": rounds,
-        "candidates": candidates,
-        "hours": hours,
-        "strategies": strategies or (),
-    }
+    asked = _climb(rounds, candidates, hours, strategies)
     if dry_run:
         return report_estimate(show.estimate_improve(episode, **asked, **options))
     made = show.improve(episode, **asked, **options)
@@ -93,3 +82,14 @@ def improve(
             f"Plot:   {made.plot}",
         ]
     return Report(made, "\n".join(rows))
+
+
+def _climb(
+    rounds: Rounds, candidates: Candidates, hours: Hours, strategies: Strategies
+) -> dict[str, Any]:
+    return {
+        "rounds": rounds,
+        "candidates": candidates,
+        "hours": hours,
+        "strategies": strategies or (),
+    }

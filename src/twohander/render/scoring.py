@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from twohander.audio.bed import Bed
-from twohander.audio.level import amplitude, frame_powers, loudness
+from twohander.audio.level import amplitude, frame_powers, gated_loudness
 from twohander.audio.mix import Mixer
 from twohander.audio.samples import RATE, to_samples
 from twohander.core.cues import LEAD_SECONDS, Wish, read_cue, silences
@@ -57,9 +57,9 @@ class Scoring:
         below = self.settings.sound_below_lu
         if wish.under and cue.kind == "sfx":
             below = _ROOM_TONE_BELOW_LU if wish.stock == "room tone" else _AMBIENCE_BELOW_LU
-        measured = loudness(samples, RATE)
+        measured = gated_loudness(powers := frame_powers(samples, RATE))
         # By its loudest stretch, so that a swell never rises over a line.
-        swell = np.convolve(frame_powers(samples, RATE), np.full(4, 0.25)).max()
+        swell = np.convolve(powers, np.full(4, 0.25)).max()
         swell_lu = max(0, 10 * np.log10(swell) - 0.691 - measured)
         gain = amplitude(self.settings.loudness_lufs - below - measured)
         gain = min(gain, 1 / float(np.abs(samples).max()))

@@ -92,8 +92,8 @@ def _open_sqlite(path: Path) -> sa.Engine:
                 connection.commit()
     except sa.exc.DatabaseError as error:
         raise MissingSetup(
-            f"The journal {path} cannot be opened ({error.orig}). If it is damaged, delete it:"
-            " scripts and takes are kept elsewhere."
+            f"The journal {path} cannot be opened ({error.orig}). Check that the disk has room. If"
+            " it is damaged, delete it: scripts and takes are kept elsewhere."
         ) from error
     return engine
 

@@ -1,10 +1,8 @@
 """What a climb is asked to do."""
 
-from collections.abc import Iterable
 
 from pydantic import BaseModel
 
-from twohander.api.arguments import texts
 from twohander.api.run import Run
 from twohander.core.errors import BadInput, did_you_mean
 from twohander.core.settings.file import overridden
@@ -22,16 +20,8 @@ class ClimbOrder(BaseModel):
     hours: float | None = None
     strategies: tuple[str, ...] = ()
 
-    @classmethod
-    def if_asked(
-        cls,
-        rounds: int | None,
-        candidates: int | None,
-        hours: float | None,
-        strategies: Iterable[str],
-    ) -> "ClimbOrder | None":
-        order = cls(rounds=rounds, candidates=candidates, hours=hours, strategies=texts(strategies))
-        return None if rounds == 0 or order == cls() else order
+    def if_asked(self) -> "ClimbOrder | None":
+        return None if self.rounds == 0 or self == ClimbOrder() else self
 
     def check(self, run: Run) -> None:
         self.course(run)

@@ -110,7 +110,7 @@ def _from_xml(content: bytes, name: str) -> list[Item]:
     # A file object, since feedparser would take plain bytes for a path to open.
     feed = feedparser.parse(io.BytesIO(content), sanitize_html=False, resolve_relative_uris=False)
     if not feed.get("version"):
-        raise BadInput(f"{name} is not an RSS or Atom feed.")
+        raise BadInput(f"{name} is not an RSS or Atom feed, and does not start as JSON does.")
     items = []
     for entry in feed.entries:
         moment = entry.get("published_parsed") or entry.get("updated_parsed")
