@@ -3,7 +3,7 @@
 uv venv peer && uv pip install -p peer podcast-creator==0.13.1
 python benchmarks/peer_speed.py peer/bin/python [--runs 3]
 
-docs/voices.md explains the set-up.
+docs/speed.md explains the set-up.
 """
 
 import argparse
@@ -58,11 +58,24 @@ def timed(command, latency):
         return seconds, sum(map(len, decode_blocks(audio))) / RATE
 
 
+def compare_help(python):
+    commands = [Path(sys.executable).with_name("twohander"), python.with_name("podcast-creator")]
+
+    def seconds(command):
+        started = time.perf_counter()
+        subprocess.run([command, "--help"], capture_output=True, check=True)
+        return time.perf_counter() - started
+
+    own, theirs = map(median, zip(*(map(seconds, commands) for _ in range(7)), strict=True))
+    print(f"--help: {own:.2f} s against {theirs:.2f} s, {theirs / own:.1f} times as fast")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("python", type=Path, help="The Python that has podcast-creator.")
     parser.add_argument("--runs", type=int, default=3)
     given = parser.parse_args()
+    compare_help(given.python.absolute())
     peer = [given.python.absolute(), Path(__file__).absolute().with_name("peer_episode.py")]
     sides = {"twohander": ours, "podcast-creator": lambda *arguments: [*peer, *arguments]}
     for command in sides.values():
