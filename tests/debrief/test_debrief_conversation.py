@@ -158,6 +158,16 @@ def test_a_small_model_only_adds_to_quotations_that_code_chose(show, notes):
     assert all(r.grammar and GROUND_RULES[0] in prompt(r) for r in ScriptedChat.asked)
 
 
+def test_a_lapse_is_never_echoed_as_advice(show, notes):
+    ScriptedChat.abilities = Abilities(8192, small=True, steerable=True)
+    ScriptedChat.answer = lambda request: (
+        request.opening
+        + (" the report." if request.opening.endswith(" on") else " put off the report.")
+    )
+    advice = synthesis(show.debrief(notes, date=DAY))
+    assert "- [ ] Make a start on the report." in advice and "off the report" not in advice
+
+
 @pytest.mark.models
 def test_the_light_kit_writes_a_grounded_debrief(show, tmp_path, configure):
     configure("[debrief]\nturns = 2")

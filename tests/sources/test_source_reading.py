@@ -227,3 +227,13 @@ async def test_a_show_given_as_a_source_keeps_its_debriefs_and_memory(tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text("Some words.")
     assert [source.name for source in (await read_sources([tmp_path])).sources] == ["paper.md"]
+
+
+def test_a_list_item_keeps_its_lead_in():
+    material = material_from_text("a.md", "Bees need:\n\n- water\n- shade\n\nSo.\n\n- Other")
+    assert material.passages[0].text.split("\n")[1:] == [
+        "Bees need: water",
+        "Bees need: shade",
+        "So.",
+        "Other",
+    ]

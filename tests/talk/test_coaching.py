@@ -8,7 +8,9 @@ from doubles import ScriptedChat
 from talking import lines, log, prompt
 
 from twohander.core.chat import Abilities
+from twohander.core.conversation import Entry
 from twohander.formats.talk.coaching import faults
+from twohander.store.conversation_log import ConversationFile
 
 
 @pytest.fixture
@@ -127,3 +129,24 @@ def test_a_retelling_may_not_flip_or_add():
     assert faults.keeps_to(fact, "hospitals couldn't cut hours without more nurses.")
     assert not faults.keeps_to(fact, "hospitals could cut their hours without more nurses.")
     assert not faults.keeps_to(fact, "rural French hospitals could not cut hours without nurses.")
+
+
+def test_a_listeners_question_is_answered_from_the_source(show, small_model, tmp_path):
+    def interrupted(request):
+        if len(ScriptedChat.asked) == 12:
+            (folder,) = (show.folder / "episodes").glob("001-*")
+            question = Entry(speaker="Maya", text="Who paints the wooden hives?")
+            ConversationFile(folder / "conversation.jsonl").append(question)
+        return usual(request)
+
+    facts = [f"Bees visit flower number {number} before noon on most days." for number in range(30)]
+    painter = "The wooden hives are painted each spring by the oldest keeper."
+    (tmp_path / "bees.md").write_text("\n\n".join([*facts, painter]))
+    usual, ScriptedChat.answer = ScriptedChat.answer, interrupted
+    said = lines(show.talk("Bees", sources="bees.md", turns=14, seed=1, audio=False))
+    assert said[[speaker for speaker, _ in said].index("Maya") + 1][1] == painter
+
+
+def test_a_dotted_name_may_be_said_whole(show, small_model):
+    show.talk("Dr. Wu and Node.js", turns=3, audio=False)
+    assert any('| "Dr. Wu" | "Node.js"' in (each.grammar or "") for each in ScriptedChat.asked)

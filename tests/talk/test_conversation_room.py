@@ -55,3 +55,16 @@ async def test_the_wall_clock_ends_a_turn_that_never_comes(hold):
     agents = [Agent("Ann"), Agent("Bob", thinks=600)]
     entries = await hold(Alternating(agents), Caps(wall_seconds=0.5))
     assert [entry.text for entry in entries] == ["After 0.", "wall clock"]
+
+
+async def test_after_an_outsider_cuts_in_the_keenest_still_answers_first(hold, tmp_path):
+    async def cut_in():
+        while not agents[1].drafts:
+            await asyncio.sleep(0)
+        agents[0].waits = 0
+        ConversationFile(tmp_path / "log.jsonl").append(Entry(speaker="Maya", text="Ann?"))
+
+    agents = [Agent("Ann", 0.9), Agent("Bob", 0.2, thinks=0.4), Agent("Cy", 0.5)]
+    agents[0].hesitation = lambda entries: agents[0].waits
+    entries, _ = await asyncio.gather(hold(Autonomous(agents), Caps(messages=3)), cut_in())
+    assert [entry.speaker for entry in entries] == ["Ann", "Maya", "Ann", ""]

@@ -33,6 +33,6 @@ def _outdate_earlier_audio(run: Run, episode: Episode) -> None:
     if not run.options.get("stems"):
         remove_stems(episode.folder / "stems")
     episode.record.held_for = ""
-    if episode.record.published:
+    if episode.record.published and not episode.record.site_is_behind:
         episode.record.site_is_behind = True
         run.emit(Notice(f"The site has the old audio until you publish {episode.id}."))

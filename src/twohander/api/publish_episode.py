@@ -3,6 +3,8 @@
 import json
 import tempfile
 import textwrap
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
 
 from twohander.api.performance import Performance, audio_tags
@@ -78,9 +80,7 @@ async def publish_episode(run: Run, gate: Gate, site: Site, episode: Episode) ->
             id=episode.id,
             guid=record.uid,
             title=record.title,
-            summary=textwrap.shorten(
-                " ".join(s.text for s in segments[1:12]), 240, placeholder="…"
-            ),
+            summary=textwrap.shorten(" ".join(_said(segments[1:12])), 240, placeholder="…"),
             speakers=list(dict.fromkeys(segment.speaker for segment in segments)),
             published=record.published,
             seconds=round(record.seconds + shift / RATE, 3),
@@ -105,6 +105,11 @@ async def _speak_notice(
     takes = TakeShelf(run.folder.takes)
     performed = await Performance(run, gate, cast, takes, audio).of_script(script)
     return performed.timeline.heard[0]
+
+
+def _said(segments: Sequence[Segment]) -> Iterator[str]:
+    for speaker, run in groupby(segments, lambda segment: segment.speaker):
+        yield f"{speaker}: {' '.join(segment.text for segment in run)}"
 
 
 def _heard(episode: Episode, script: Script) -> list[Placed]:

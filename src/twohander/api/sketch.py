@@ -130,7 +130,7 @@ async def _write(production: Production, commission: Commission) -> None:
     record.frozen["concept_digest"] = concept_digest(text)
     episode.save()
     blank = Manuscript.blank(concept, commission.minutes * 60, themed=run.settings.audio.theme)
-    draft = FirstDraft(blank, writer)
+    draft = FirstDraft(blank, writer, run.emit)
     elapsed = production.stopwatch.elapsed if run.wants_audio else None
     await production.perform_as_written(draft.elements(elapsed), draft.script)
     if not record.audio:

@@ -47,7 +47,7 @@ class HubFile:
             return path
         # The download call reports a refusal and an outage alike, so ask first.
         self.check()
-        bar = _bar_that_emits(f"Downloading {self.repository}: {Path(self.name).name}", emit)
+        bar = _bar_that_emits(f"{self.repository.partition('/')[2]}: {Path(self.name).name}", emit)
         with self._explaining_failure():
             return Path(hf_hub_download(self.repository, self.name, tqdm_class=bar))
 
@@ -84,6 +84,6 @@ def _bar_that_emits(task: str, emit: Emit) -> Any:
 
         def display(self, *args: Any, **options: Any) -> None:
             if self.total and self.total > _WORTH_A_BAR_BYTES:
-                emit(Progress(task, self.n, self.total))
+                emit(Progress(f"Downloading {self.total / 1e6:.0f} MB, {task}", self.n, self.total))
 
     return Bar

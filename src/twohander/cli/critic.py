@@ -130,7 +130,8 @@ def _critique_rows(result: "Critique") -> list[str]:
         f"{result.path}:{each.row}: {each.severity}: {each.message} [{each.rule}]"
         for each in result.findings
     ]
-    rows.append(f"{result.name}: {_score(result.text)}{'; held' * result.held}")
+    rows.append(f"{result.name}: {_score(result.text)}")
+    rows += ["  Held: with an error, a schedule would not publish it."] * result.held
     rows += [f"  {v.layer}: {_score(v)}. {v.remark}".rstrip() for v in result.layers + result.audio]
     rows += [f"  The judges differ on {axis}" for axis in result.disagreements]
     if mark := result.text.weakest_mark:

@@ -21,8 +21,8 @@ class Display:
     def __init__(self) -> None:
         self._console = Console(stderr=True, highlight=False, markup=False, emoji=False)
         self._bars = progress.Progress(
-            progress.TextColumn("{task.description}", markup=False),
-            progress.BarColumn(),
+            progress.TextColumn("{task.description:.52}", markup=False),
+            progress.BarColumn(bar_width=None),
             progress.TaskProgressColumn(),
             progress.TimeRemainingColumn(compact=True),
             progress.TextColumn("left"),

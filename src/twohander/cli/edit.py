@@ -63,7 +63,7 @@ def edit(
     ]
     if rerender:
         rows.append(report_made(made).text)
-    elif made.revision:
+    elif made.audio_is_behind:
         rows.append(f"`twohander render {made.episode}` brings the audio up to date.")
     return Report(made, "\n".join(rows))
 
@@ -78,7 +78,7 @@ def compare(
     """Score two versions by axis, list the lines that differ, and make a blind listening page."""
     result = show.compare(a, b, **options)
     one, other = result.sides
-    table = [("text", one.score, other.score), ("audio", one.audio_score, other.audio_score)]
+    table = [("audio", one.audio_score, other.audio_score), ("text", one.score, other.score)]
     table += [(f"  {axis.name}", axis.a, axis.b) for axis in result.axes]
     rows = [f"A: {one.name}", f"B: {other.name}", f"{'':24}{'A':>6}{'B':>7}"]
     rows += [

@@ -44,6 +44,9 @@ class ModelFree:
         values = reading.values(yardstick.weights, yardstick.limits)
         means = {name: mean_of(each) for name, each in values.items()}
         indices = np.array([turn.index for turn in dialogue.turns])
+        remarks = [_THIN] * (len(indices) < _TURNS_TO_TRUST)
+        if unshown := [name for name, mean in means.items() if np.isnan(mean)]:
+            remarks.append(f"Too short to show, and so counted as weak: {', '.join(unshown)}.")
         return Verdict(
             LAYER,
             round(float(yardstick.score(means, len(indices))), 2),
@@ -55,7 +58,7 @@ class ModelFree:
                 for inside in [(start <= indices) & (indices < stop)]
             ),
             findings=findings,
-            remark=_THIN if len(indices) < _TURNS_TO_TRUST else "",
+            remark=" ".join(remarks),
         )
 
     def _mark(self, name: str, mean: float, turns: int) -> Mark:

@@ -76,7 +76,7 @@ async def compare(run: Run, a: str, b: str) -> Comparison:
     names = (
         slug(piece.home.id if piece.home else Path(piece.name).stem, "script") for piece in pieces
     )
-    folder = _new_folder(run, "-vs-".join(names))
+    folder = _new_folder(run, "-vs-".join(dict.fromkeys(names)))
     first = random.Random(run.options.get("seed")).randrange(2)
     talk = all(piece.home and piece.home.record.kind == "talk" for piece in pieces)
     form: Form = "talk" if talk else "sketch"

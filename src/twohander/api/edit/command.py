@@ -32,6 +32,7 @@ class Revised(Made):
     changes: tuple[Difference, ...] = ()
     revision: Path | None = None
     diff: Path | None = None
+    audio_is_behind: bool = False
 
 
 async def edit(run: Run, wanted: str, order: EditOrder) -> Revised:
@@ -54,7 +55,14 @@ async def edit(run: Run, wanted: str, order: EditOrder) -> Revised:
     spent = vars(replace(made, calls=calls, cost_usd=round(made.cost_usd + desk.spent_usd, 8)))
     if not edited:
         return Revised(**spent)
-    return Revised(**spent, changes=edited.changes, revision=edited.revision, diff=edited.diff)
+    behind = not order.rerender and edited.digest != episode.record.performed_digest
+    return Revised(
+        **spent,
+        changes=edited.changes,
+        revision=edited.revision,
+        diff=edited.diff,
+        audio_is_behind=behind,
+    )
 
 
 async def _apply(run: Run, episode: Episode, order: EditOrder, desk: Desk) -> Edited | None:

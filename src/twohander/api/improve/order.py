@@ -1,6 +1,5 @@
 """What a climb is asked to do."""
 
-
 from pydantic import BaseModel
 
 from twohander.api.run import Run

@@ -17,7 +17,9 @@ from twohander.api.sketch_brief import (
     lessons_file,
     suited_voices,
 )
+from twohander.core.differences import differences
 from twohander.core.errors import BadInput, BudgetReached, ServiceFailure
+from twohander.core.events import Notice
 from twohander.core.files import digest, read_text, write_text
 from twohander.core.script import Line, Script
 from twohander.core.scripts import write_fountain
@@ -104,6 +106,8 @@ class Workshop:
 
     async def adopt(self, winner: Scored, loser: Scored) -> None:
         await self.install(winner.draft)
+        changed = len(differences(loser.draft.script, winner.draft.script))
+        self.production.run.emit(Notice(f"It changes {changed} line{'s' * (changed != 1)}."))
         if (gain := winner.score - loser.score) > winner.noise and (
             lesson := await self._lesson(winner, loser)
         ):

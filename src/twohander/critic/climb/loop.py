@@ -57,6 +57,7 @@ class Climb(Generic[Tools]):
 
     async def run(self) -> None:
         course = self.course
+        self.emit(Notice(_to_beat(self.best)))
         began = time.monotonic() - course.seconds_spent
         while course.rounds is None or self._round_number < course.rounds:
             left = course.hours * 3600 - (time.monotonic() - began) if course.hours else None
@@ -132,8 +133,14 @@ class Climb(Generic[Tools]):
         self.emit(Progress("Climbing", 1 if done else max(by_rounds, by_time), 1))
 
 
+def _to_beat(best: Scored) -> str:
+    parts = f" (text {best.text.score}, audio {best.audio.score})" if best.audio else ""
+    return f"To beat: {best.score:.2f}{parts}, by more than the critic's noise of {best.noise:.2f}."
+
+
 def described(attempt: Attempt) -> str:
     figure = attempt.text if attempt.score is None else attempt.score
     scored = "" if figure is None else f"{'text ' * (attempt.score is None)}{figure:.2f}, "
     why = f" ({attempt.notes[0]})" if attempt.outcome in ("failed", "refused") else ""
+    why += " (even with perfect audio)" * (attempt.outcome == "ruled out")
     return f"Round {attempt.round}, {attempt.strategy}: {scored}{attempt.outcome}{why}"

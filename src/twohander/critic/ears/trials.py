@@ -45,9 +45,12 @@ async def try_hearer(
     scored = []
     for number, excerpt in enumerate(excerpts):
         versions = await on_thread(list, _versions(excerpt, number))
-        clean, *spoilt = [(await hearer(version)).score for version in versions]
+        scores = []
+        for done, version in enumerate(versions, number * len(versions) + 1):
+            scores.append((await hearer(version)).score)
+            emit(Progress(f"Testing the {named[0]} layer", done, len(excerpts) * len(versions)))
+        clean, *spoilt = scores
         scored.append((clean, list(zip(DAMAGE, spoilt, strict=True))))
-        emit(Progress(f"Testing the {named[0]} layer", number + 1, len(excerpts)))
     return marked_trial(*named, scored, [])
 
 

@@ -14,6 +14,8 @@ from twohander.critic.ears.recording import Recording, Spot
 
 _FEWEST_KNOWN_SECONDS = 3.0
 _FEWEST_LINE_SECONDS = 0.15
+_ONE_WORD_SECONDS = 0.5
+"""A lone "No." is unlike anyone's usual speech, so only its likeness to another counts."""
 # Separations of voiceprints.
 _ALIKE, _STRANGE, _DOUBTFUL = 1.2, 2.3, 1.6
 _LIKELIER = 3.0
@@ -70,7 +72,7 @@ def _strays(samples: Mapping[Spot, _Sample], trusted: Mapping[Spot, _Sample]) ->
             strays[spot] = f"this sounds like {rival}."
         elif semitones > _ODD_SEMITONES and strangeness > _DOUBTFUL and heard.seconds > 1:
             strays[spot] = f"another voice, at {sample.hertz:.0f} Hz in place of {usual:.0f}."
-        elif strangeness > _STRANGE:
+        elif strangeness > _STRANGE and heard.seconds > _ONE_WORD_SECONDS:
             strays[spot] = "this is not the voice of the speaker's other lines."
     return strays
 

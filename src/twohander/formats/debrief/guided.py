@@ -4,7 +4,6 @@ Every statement of fact is a quotation that code has chosen. The model adds ques
 under a grammar that has no figures and no names but those of the notes in hand.
 """
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -18,6 +17,7 @@ from twohander.formats.debrief.agenda import UNFINISHED, Topic, distinct, quotat
 from twohander.formats.debrief.briefing import Briefing
 from twohander.formats.debrief.evidence import was_raised
 from twohander.formats.debrief.findings import findings, loose_ends, point_on
+from twohander.writing.grammars import alternatives, dotted_words
 from twohander.writing.notes import Note
 from twohander.writing.prompts import Prompts
 from twohander.writing.sources import inert
@@ -25,6 +25,8 @@ from twohander.writing.sources.terms import terms
 
 _DRAFTS = 3
 _SENTENCE_TOKENS = 48
+# It tends to echo "Put off the report" as advice.
+_ANOTHER_LAPSE = re.compile(r" (?:put (?:\w+ ){0,4}off|postpone|skip|forget|not)\b")
 _NAME_OR_FIGURE = re.compile(r"(?<=\w )[A-Z][\w'’]*|\b[A-Z]\w*[A-Z]\w*|\b\d\w*(?:[.,:]\d+)*")
 
 
@@ -125,8 +127,13 @@ class Guide:
         for draft in range(_DRAFTS):
             reply = await chat.ask(replace(request, seed=base.seed + draft), f"{step}/{draft}")
             own = reply.text.removeprefix(request.opening)
-            drafts.append((not reply.cut_off, _closeness(own, entry), reply.text))
-        best = max(drafts)[2]
+            if move == "ask" or not _ANOTHER_LAPSE.match(own):
+                drafts.append((not reply.cut_off, _closeness(own, entry), reply.text))
+        if drafts:
+            best = max(drafts)[2]
+        else:
+            firmer = replace(request, opening=f"{opening} make a start on")
+            best = (await chat.ask(firmer, f"{step}/{_DRAFTS}")).text
         if move == "action":
             best = best.removeprefix(opening).strip()
         return best[:1].upper() + best[1:]
@@ -143,10 +150,9 @@ class Guide:
 
 
 def _grammar(entry: str, stop: str) -> str:
-    names = "".join(
-        f" | {json.dumps(name, ensure_ascii=False)}"
-        for name in sorted(set(_NAME_OR_FIGURE.findall(entry)))
-    )
+    dotted = dotted_words(entry)
+    halves = {word.partition(".")[0] for word in dotted}
+    names = alternatives([*dotted, *set(_NAME_OR_FIGURE.findall(entry)) - halves])
     return f'root ::= (" " word){{2,16}} "{stop}"\nword ::= [a-z] [a-z\'-]{{0,15}}{names}'
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from twohander.core.cues import CLOSING, OPENING
 from twohander.core.errors import ServiceFailure
+from twohander.core.events import Emit, Progress, ignore
 from twohander.core.script import Chapter, Cue, Element, Pause, Script
 from twohander.formats.sketch.concept import Concept
 from twohander.formats.sketch.length import seconds_of
@@ -126,16 +127,19 @@ class Manuscript:
 class FirstDraft:
     """Hands on each scene as it is written, so that the voices can start and be timed."""
 
-    def __init__(self, manuscript: Manuscript, writer: Writer) -> None:
-        self._manuscript, self._writer = manuscript, writer
+    def __init__(self, manuscript: Manuscript, writer: Writer, emit: Emit = ignore) -> None:
+        self._manuscript, self._writer, self._emit = manuscript, writer, emit
 
     async def elements(
         self, elapsed: Callable[[], Awaitable[float]] | None
     ) -> AsyncIterator[Element]:
         given = 0
+        self._emit(Progress("Writing", 0, 1))
         while not self._manuscript.is_whole:
             measured = await elapsed() if elapsed and given else None
             self._manuscript = await self._manuscript.extended(self._writer, "draft", measured)
+            scenes, plans = self._manuscript.scenes, self._manuscript.concept.scenes
+            self._emit(Progress("Writing", len(scenes), len(plans)))
             for element in self._manuscript.so_far[given:]:
                 given += 1
                 yield element

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from twohander.core.chat import Chat
-from twohander.core.conversation import Entries
+from twohander.core.conversation import Entries, Entry
 from twohander.core.settings.talk import Host, Mode
 from twohander.writing.prompts import Prompts
-from twohander.writing.sources import Material, Retriever, rests_on, unsupported
+from twohander.writing.sources import Fact, Material, Retriever, rests_on, unsupported
 
 Occasion = Literal["episode", "meta", "panel"]
 
@@ -54,6 +54,11 @@ class Brief:
         known = (self.show, self.topic, seat.host.persona, seat.memory, *notes, *said)
         # The second look is the slow one, and most lines hold no figure at all.
         return unsupported(text, Material()) and unsupported(text, self.sources.material, known)
+
+    def looked_up(self, entry: Entry) -> Fact | None:
+        """What the sources say to a question from outside the table."""
+        from_outside = entry.speaker not in self.names and "?" in entry.text
+        return self.sources.answer_to(entry.text) if from_outside else None
 
     def citations(self, text: str) -> tuple[str, ...]:
         return rests_on(text, self.sources.material.passages)

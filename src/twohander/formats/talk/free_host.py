@@ -102,6 +102,9 @@ class FreeHost(TalkHost):
         return Message("system", prompt)
 
     def _next_passages(self, entries: Entries, time: Time) -> tuple[Passage, ...]:
+        asked = next(map(self.brief.looked_up, speeches(entries)[-1:]), None)
+        if asked and asked.passage not in self._in_hand:
+            return (asked.passage,)
         own = [entry for entry in entries if entry.speaker == self.name]
         due = not any(entry.material for entry in own[-_OWN_TURNS_A_PASSAGE:])
         if time.stage != "talk" or not due or (self._in_hand and len(own) < _OWN_TURNS_A_PASSAGE):

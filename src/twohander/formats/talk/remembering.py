@@ -18,11 +18,11 @@ async def recollect(seat: Seat, brief: Brief, entries: Entries) -> list[str]:
         return []
     if abilities.small:
         own.setdefault("close", own.get("farewell") or next(reversed(own.values())))
-        return [
-            f"{label}: {max(split_sentences(own[move])[:2], key=len)}"
-            for move, label in _KEPT_MOVES.items()
-            if move in own
-        ]
+        labels: dict[str, str] = {}
+        for move, label in _KEPT_MOVES.items():
+            if move in own:
+                labels.setdefault(max(split_sentences(own[move])[:2], key=len), label)
+        return [f"{label}: {sentence}" for sentence, label in labels.items()]
     transcript = "\n".join(f"{entry.speaker}: {entry.text}" for entry in spoken)
     # A byte is at most a third of a token by our estimate, so this fills half the context.
     ending = transcript.encode()[-abilities.context_tokens * 3 // 2 :].decode(errors="ignore")

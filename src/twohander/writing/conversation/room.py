@@ -91,8 +91,11 @@ class _Room:
                 await self._floor.acquire()
                 if moment is self.moment:
                     draft = await self._seating.agents[seat].draft(moment.entries)
-                    self._log.append(draft, seen=len(moment.entries))
+                    posted = self._log.append(draft, seen=len(moment.entries))
                     self._look()
+                    if not posted:
+                        # All hesitations ran out meanwhile, and with them the order of speaking.
+                        self._begin(self.moment.entries)
                 self._floor.release()
             await moment.over.wait()
 
@@ -108,9 +111,12 @@ class _Room:
             self._log.append(Entry(kind="end", text=reason), seen=len(entries))
             entries = self._log.read()
         if len(entries) > len(self.moment.entries):
-            self.moment.over.set()
-            self.moment = _Moment(entries, self._now())
-            self.news.set()
+            self._begin(entries)
+
+    def _begin(self, entries: Entries) -> None:
+        self.moment.over.set()
+        self.moment = _Moment(entries, self._now())
+        self.news.set()
 
     def _reason_to_end(self, entries: Entries) -> str:
         is_new = len(entries) > len(self.moment.entries)

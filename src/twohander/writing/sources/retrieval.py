@@ -65,6 +65,14 @@ class Retriever:
         """Best first. A passage's id in `covered` covers all its facts."""
         return tuple(self._choose(said, covered, count, whole=False))
 
+    def answer_to(self, question: str) -> Fact | None:
+        """The fact that bears most on it, whatever the topic, if the two share some words."""
+        if not (self._facts and (asked := set(terms(question)))):
+            return None
+        fact = self._facts[np.argmax(self._relevance(question) * self._worth)]
+        shared = asked.intersection(terms(f"{fact.passage.place} {fact.text}"))
+        return fact if len(shared) >= min(2, len(asked)) else None
+
     def _choose(self, said: str, covered: Collection[str], count: int, whole: bool) -> list[Fact]:
         if not self._facts:
             return []

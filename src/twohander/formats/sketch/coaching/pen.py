@@ -9,11 +9,12 @@ from twohander.core.chat import ChatRequest, Message
 from twohander.core.script import Line
 from twohander.core.scripts import parse_speech
 from twohander.formats.sketch.brief import Brief
+from twohander.writing.grammars import alternatives, dotted_words
 from twohander.writing.sources import inert
 from twohander.writing.sources.terms import terms
 
 # No brackets, digits or quotation marks, so no direction or label can get in.
-_WORDS = """root ::= ","? " " [a-zA-Z] [a-zA-Z ,'-]* """
+_WORDS = """root ::= ","? " " ([a-zA-Z]{dotted}) ([a-zA-Z ,'-]{dotted})* """
 _FIRST_CLAUSE = """root ::= " " [A-Z] [a-zA-Z '-]* [.!?,]"""
 _MOST_TOKENS = 24
 _WINDOW_CHARACTERS = 3000
@@ -54,7 +55,8 @@ class Pen:
         """One that begins with one of `starts`, or with none if they lead nowhere; or nothing."""
         said = " ".join(line.text for line in self.lines[-80:])
         order = sorted(self.dice.sample(list(starts), len(starts)), key=said.count)
-        grammar = _WORDS + ('"?"' if asks else "[.!?]")
+        words = _WORDS.format(dotted=alternatives(dotted_words(self._brief.idea)))
+        grammar = words + ('"?"' if asks else "[.!?]")
         passable: dict[str, int] = {}
         for start in (order[0], order[1 % len(order)], ""):
             opening = " ".join(filter(None, [f"{self._heard()}{speaker}:", so_far, start]))

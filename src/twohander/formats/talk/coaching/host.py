@@ -96,6 +96,8 @@ class CoachedHost(TalkHost):
     async def _talk(self, pen: Pen, entries: Entries, dice: random.Random, time: Time) -> Entry:
         repertoire, spoken = self._repertoire, speeches(entries)
         last = spoken[-1]
+        if (fact := self.brief.looked_up(last)) and fact.is_statement:
+            return await self._give(pen, fact)
         if self._may_hold_back(last) and dice.random() < 0.85 - 0.55 * self.seat.host.talkativeness:
             own = [entry.move for entry in spoken if entry.speaker == self.name]
             quip = repertoire.quip
@@ -151,10 +153,13 @@ class CoachedHost(TalkHost):
             await pen.retell(memory, moves.CALLBACK)
             return Entry(move="callback")
         if fact:
-            await pen.retell(fact.text, repertoire.fact)
-            return Entry(move="fact", material=(fact.id,), citations=(fact.passage.id,))
+            return await self._give(pen, fact)
         await pen.write(repertoire.point, attempts=4)
         return Entry(move="point")
+
+    async def _give(self, pen: Pen, fact: Fact) -> Entry:
+        await pen.retell(fact.text, self._repertoire.fact)
+        return Entry(move="fact", material=(fact.id,), citations=(fact.passage.id,))
 
     def _memory(self, said: str) -> str:
         """The note that shares most with the talk, if any shares two words."""

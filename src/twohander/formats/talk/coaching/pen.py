@@ -12,11 +12,12 @@ from twohander.formats.talk.coaching import faults
 from twohander.formats.talk.coaching.moves import GOODBYE, INTRODUCE, SIGN_OFF, Move, Repertoire
 from twohander.formats.talk.coaching.pages import Page, Pages
 from twohander.formats.talk.goodbyes import is_leave_taking, says_goodbye
+from twohander.writing.grammars import alternatives, dotted_words
 from twohander.writing.sources.terms import terms
 
 # Grammars bar quotation marks and markup, and stop at a mark. They set no length, and allow
 # digits: a model that is denied its next word makes one up, or glues it to the last.
-_CLAUSE = """root ::= ","? " " [a-zA-Z0-9] [a-zA-Z0-9 '-]* [.!?,]"""
+_CLAUSE = """root ::= ","? " " ([a-zA-Z0-9]{dotted}) ([a-zA-Z0-9 '-]{dotted})* [.!?,]"""
 _ANY_SENTENCE = r"""root ::= " " [^\n"]+ [.!?]"""
 _PHRASE = r"""root ::= " " [^\n]+ "\n"?"""
 _CLAUSE_TOKENS = 28
@@ -42,6 +43,8 @@ class Pen:
         name, spoken = seat.host.name, speeches(entries)
         self._pages = Pages(seat, brief, spoken)
         self._earlier = [each for entry in spoken for each in split_sentences(entry.text)]
+        dotted = dotted_words(" ".join([*self._earlier[-20:], brief.topic]))
+        self._clause = _CLAUSE.format(dotted=alternatives(dotted))
         self._last_point = next((s for s in reversed(self._earlier) if len(s.split()) > 4), "")
         others = [entry.speaker for entry in spoken if entry.speaker != name]
         self._other = others[-1] if others else brief.others(name)[0]
@@ -72,7 +75,7 @@ class Pen:
         """Up to three words: the start of whatever the model would say, if it can stand alone."""
         page = self._pages.transcript((), self._repertoire.mood)
         for _ in range(3):
-            words = faults.as_reaction(await self._finish(page, "", _CLAUSE, 4, 1.0))
+            words = faults.as_reaction(await self._finish(page, "", self._clause, 4, 1.0))
             if words and words not in self._earlier[-20:] and not self._wrong_person.search(words):
                 self.sentences.append(words)
                 return True
@@ -81,7 +84,7 @@ class Pen:
     async def quip(self) -> bool:
         move = self._repertoire.quip
         for start in self._freshest(move)[:3]:
-            said = await self._finish(self._question(move), start, _CLAUSE, 4, 0.7)
+            said = await self._finish(self._question(move), start, self._clause, 4, 0.7)
             word = faults.as_verdict(said.removeprefix(start))
             stale = any(each.endswith(f" {word}.") for each in self._earlier[-40:])
             if word and not stale and not self._repertoire.out_of_character.search(word):
@@ -115,7 +118,7 @@ class Pen:
         """Clause by clause, so that no time goes on the tails that the model would add."""
         enough, sentence = round(12 * self._seat.host.talkativeness), start
         for _ in range(_MOST_CLAUSES):
-            sentence = await self._finish(page, sentence, _CLAUSE, _CLAUSE_TOKENS, 0.5)
+            sentence = await self._finish(page, sentence, self._clause, _CLAUSE_TOKENS, 0.5)
             sentence = faults.main_clause(sentence, enough)
             if not sentence.endswith(","):
                 break

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 _BULLET = re.compile(r"\s*(?:[-*•▪◦●]|\d{1,2}[.)])\s+")
+_LEAD_IN = re.compile(r".{1,60}:")
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?=[\w-]+:).*?\n---[ \t]*\n", re.DOTALL)
 _HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)", re.DOTALL | re.I)
 
@@ -45,7 +46,7 @@ def parse_markdown(text: str) -> Document:
 
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     paragraphs: list[tuple[str, str]] = []
-    heading, title, bare_heading = "", "", False
+    heading, title, lead_in, bare_heading = "", "", "", False
     rows: list[list[str]] = []
     for before, token in pairwise([None, *parser.parse(_FRONT_MATTER.sub("", text))]):
         assert token
@@ -55,7 +56,7 @@ def parse_markdown(text: str) -> Document:
             # A heading with nothing under it may be the whole point, as in an outline.
             if bare_heading and heading != title:
                 paragraphs.append((heading, heading))
-            heading, bare_heading = _words(token), True
+            heading, bare_heading, lead_in = _words(token), True, ""
             if before and before.tag == "h1" and not (title or paragraphs):
                 title = heading
         elif token.type == "tr_open":
@@ -66,6 +67,11 @@ def parse_markdown(text: str) -> Document:
             found, rows = table_rows(rows), []
         elif token.type == "inline":
             found = [_words(token)]
+            # Alone, an item is often a fragment.
+            if token.level > 1 and lead_in:
+                found = [f"{lead_in} {found[0]}"]
+            elif token.level == 1:
+                lead_in = found[0] if _LEAD_IN.fullmatch(found[0]) else ""
         elif token.type in ("fence", "code_block"):
             found = list(unwrap(token.content.splitlines()))
         elif token.type == "html_block":
