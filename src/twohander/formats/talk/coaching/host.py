@@ -1,12 +1,12 @@
 """A host on a small model. Its temperament picks each move, which costs no model call."""
 
 import random
-import re
 from functools import cached_property
 from itertools import takewhile
 
 from twohander.core.conversation import Entries, Entry, speeches
 from twohander.core.languages import is_english
+from twohander.core.spoken import split_sentences
 from twohander.formats.talk.brief import Brief, Seat, covered
 from twohander.formats.talk.clock import Time
 from twohander.formats.talk.coaching import moves
@@ -19,7 +19,6 @@ from twohander.writing.sources.terms import terms
 
 _NEW_THREADS = ("open", "point", "fact", "story", "callback")
 _SECONDS_A_SENTENCE = 6
-_DISSENT = re.compile(r"(?:No(?:pe|t)?|I d(?:oubt|isagree)|Come on|Maybe not|That's not)\b")
 
 
 def needs_coaching(seat: Seat, brief: Brief) -> bool:
@@ -84,7 +83,7 @@ class CoachedHost(TalkHost):
         return (
             self.brief.mode == "autonomous"
             and last.speaker != self.name
-            and last.move not in ("react", "quip")
+            and last.move not in ("react", "quip", "tease")
             and not self._is_asked(last)
         )
 
@@ -109,10 +108,14 @@ class CoachedHost(TalkHost):
         thread = len(list(takewhile(lambda e: e.move not in _NEW_THREADS, reversed(spoken))))
         has_floor = last.speaker == self.name or last.move == "react"
         moving_on = thread >= (1 if has_floor else dice.randint(2, 4))
+        is_theirs = last.speaker != self.name
+        demanded = moves.called_for(split_sentences(last.text)[-1]) if is_theirs else None
         if self._is_asked(last):
-            move = moves.BECAUSE if last.text.startswith("Why") and has_floor else repertoire.answer
-        elif last.move == "react" and last.speaker != self.name and _DISSENT.match(last.text):
-            move = moves.INSIST
+            move = demanded or repertoire.answer
+        elif demanded and last.move == "react":
+            move = demanded
+        elif is_theirs and last.move == "tease":
+            move = moves.COMEBACK
         elif has_floor:
             move = repertoire.goes_on[-1]
         else:

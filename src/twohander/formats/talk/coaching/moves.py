@@ -38,8 +38,7 @@ class Repertoire:
     goes_on: tuple[Move, ...]
     """Ways to add a sentence, in the order that makes an argument."""
     quip: Move
-    """A verdict on the last line, which the model finishes with one word. A `quip` is answered;
-    after a `react`, the speaker just goes on."""
+    """A verdict on the last line, which the model finishes with one word."""
     answer: Move
     stance: Move
     fact: Move
@@ -61,11 +60,30 @@ STORY = Move("story", "In my own work,|Here's one of mine:|From my notes:")
 CALLBACK = Move("callback", "As I said in an earlier episode,")
 SIGN_OFF = Move("close", "Thanks for|That's all for")
 GOODBYE = Move("farewell", "See you next|Until next")
-BECAUSE = Move("answer", "Because|Well, because", "Give {other} the reason.")
-INSIST = Move(
-    "answer", "Yes, because|Oh yes, because|I mean it, because", "Give {other} the reason."
-)
+COMEBACK = Move("comeback", "Maybe so, but|Say what you like, but|Perhaps, but|Fair, but")
+_REASON, _ANSWER = "Give {other} the reason.", "Answer {other}'s question."
+# How a line starts, and how a reply to it has to.
+_CALLED_FOR = {
+    r"Why (?!not)|Why\?|How do you know": Move("answer", "Because|Well, because", _REASON),
+    r"Who\b": Move("answer", "Probably the|Ideally, the|I'd say the", _ANSWER),
+    r"How would": Move("answer", "You'd start by|By|You'd just", _ANSWER),
+    r"What happens": Move("answer", "Then we|In that case, you|Then you just", _ANSWER),
+    r"No(?:pe| way)?[.!]|Not \w+\.|I d(?:oubt it|isagree)\.|Come on|Maybe not": Move(
+        "answer", "Yes, because|Oh yes, because|I mean it, because", _REASON
+    ),
+}
 ANYTHING = Move("reply")
+
+
+def called_for(sentence: str) -> Move | None:
+    """The reply that this sentence demands of any host, if it demands one."""
+    fitting = (
+        move
+        for start, move in _CALLED_FOR.items()
+        if re.match(rf"(?:And |So |But )?(?:{start})", sentence, re.IGNORECASE)
+    )
+    return next(fitting, None)
+
 
 _GUSHING = r"great|fun|love|exciting|amazing|fantastic|opportunit\w+"
 _APPROVING = r"good|cool|nice|interesting|appealing|promising|reasonable|practical|efficient"
@@ -92,11 +110,12 @@ _EXPLORER = Repertoire(
             "|True, but the upside is",
             "Name one benefit that outweighs {other}'s worry.",
             weight=2,
+            after="object|point|go on|fact|answer|comeback",
         ),
         Move(
             "tease",
-            "{other}, where's your sense of|{other}, you worry too much about",
-            after="object|simplify|point|quip",
+            "{other}, you worry too much about|Oh, {other}, stop fretting about",
+            after="object|point|comeback",
         ),
     ),
     goes_on=(
@@ -118,10 +137,10 @@ _EXPLORER = Repertoire(
         Move("go on", "It's like|It's a bit like|Think of it as", "Give a vivid analogy for it."),
     ),
     quip=Move(
-        "react",
+        "tease",
         "You're too|You're so|Always so|You're being",
         "{other} is a gloomy pessimist who only sees problems. Tell {other} off for it.",
-        after="object|simplify|point|go on|tease",
+        after="object|simplify|point|go on|comeback",
     ),
     answer=Move(
         "answer",
@@ -153,7 +172,7 @@ _SCEPTIC = Repertoire(
         Move(
             "object",
             "The trouble is|But then|That only works if|Except that|That won't help if"
-            "|I doubt|That assumes|Good luck getting",
+            "|I doubt|The snag is|Good luck getting",
             "Name one practical problem with what {other} just said.",
             weight=4,
         ),

@@ -13,7 +13,6 @@ from twohander.formats.talk.coaching.moves import GOODBYE, INTRODUCE, SIGN_OFF, 
 from twohander.formats.talk.coaching.pages import Page, Pages
 from twohander.formats.talk.goodbyes import is_leave_taking, says_goodbye
 from twohander.writing.grammars import alternatives, dotted_words
-from twohander.writing.sources.terms import terms
 
 # Grammars bar quotation marks and markup, and stop at a mark. They set no length, and allow
 # digits: a model that is denied its next word makes one up, or glues it to the last.
@@ -22,8 +21,6 @@ _ANY_SENTENCE = r"""root ::= " " [^\n"]+ [.!?]"""
 _PHRASE = r"""root ::= " " [^\n]+ "\n"?"""
 _CLAUSE_TOKENS = 28
 _MOST_CLAUSES = 4
-_REPLIES = ("solve", "defend", "object", "ask", "answer", "restate", "instance")
-_MOST_BESIDE_THE_POINT = 3
 
 
 class Pen:
@@ -45,7 +42,6 @@ class Pen:
         self._earlier = [each for entry in spoken for each in split_sentences(entry.text)]
         dotted = dotted_words(" ".join([*self._earlier[-20:], brief.topic]))
         self._clause = _CLAUSE.format(dotted=alternatives(dotted))
-        self._last_point = next((s for s in reversed(self._earlier) if len(s.split()) > 4), "")
         others = [entry.speaker for entry in spoken if entry.speaker != name]
         self._other = others[-1] if others else brief.others(name)[0]
         self._wrong_person = re.compile(
@@ -60,16 +56,12 @@ class Pen:
             page = self._question(move)
         else:
             page = self._pages.transcript(self.sentences)
-        sound: list[str] = []
         for start in islice(cycle(self._freshest(move)), attempts):
             sentence = await self._sentence(page, start)
             if self._is_sound(sentence, start, move):
-                on_point = self._takes_up(sentence.removeprefix(start), move)
-                sound.insert(0 if on_point else len(sound), sentence)
-                if on_point or len(sound) == _MOST_BESIDE_THE_POINT:
-                    break
-        self.sentences += sound[:1]
-        return bool(sound)
+                self.sentences.append(sentence)
+                return True
+        return False
 
     async def react(self) -> bool:
         """Up to three words: the start of whatever the model would say, if it can stand alone."""
@@ -144,13 +136,6 @@ class Pen:
         self._dice.shuffle(starts)
         said = [*self._earlier, *self.sentences]
         return sorted(starts, key=lambda start: sum(each.startswith(start) for each in said))
-
-    def _takes_up(self, words: str, move: Move) -> bool:
-        """A reply has to name something from the last line, other than the topic itself."""
-        if self.sentences or move.name not in _REPLIES:
-            return True
-        raised = set(terms(self._last_point)) - set(terms(self._brief.topic))
-        return not raised or not raised.isdisjoint(terms(words))
 
     def _is_sound(self, sentence: str, start: str, move: Move) -> bool:
         own_words, said = sentence.removeprefix(start), [*self._earlier, *self.sentences]
