@@ -34,6 +34,10 @@ WANTS: Exchange = (
     Move("All I want is to {wants}, so|Look, I need to {wants}, and|I'm here to {wants}, so"),
     Move("But I want to {wants}, because|And I have to {wants}, or", "firmly"),
 )
+BACK_TO_THE_POINT: Exchange = (
+    Move("I still have to {wants}, so|Either way, I'm going to {wants}, and", then=("And",)),
+    REPLY,
+)
 PLANTING: tuple[Exchange, ...] = (
     (
         Move("And don't touch the {thing}, it's|Careful with that {thing}, it's", "sharply"),

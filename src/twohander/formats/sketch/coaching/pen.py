@@ -21,7 +21,7 @@ _WINDOW_CHARACTERS = 3000
 _LONGEST_QUOTED = 400
 _RUN_WORDS = 4
 _STALE = 3
-"""A repeated phrase counts as this many worn words."""
+"""A repeated phrase counts as this many niggles."""
 _BROKEN = re.compile(
     r"\b(?:[A-Z]|Mrs?|Dr|St|an?|the|and|or|but|of|than|if|because|my|your)[.!?]\Z|[a-z]{18}"
     r"|(?:^| )'|[a-z]{2}[A-Z]|(?i:\b(?:language model|AI assistant|sketch|dialogue|narrator|scene"
@@ -33,7 +33,7 @@ class Pen:
     def __init__(
         self, brief: Brief, task: str, before: Sequence[Line], step: str, *, fussy: bool = False
     ) -> None:
-        """A `fussy` one spends more calls, to get away from words that are wearing out."""
+        """A `fussy` one spends more calls, to stay on the idea and off words that are worn."""
         self.fussy = fussy
         self.dice = brief.dice(step)
         self._brief = brief
@@ -65,7 +65,7 @@ class Pen:
             sentence = sentence[:1].upper() + sentence[1:]
             if self._is_speakable(speaker, sentence, f"{said} {so_far}"):
                 stale = _repeats(own, f"{said} {so_far} {start}") or self._aside(speaker, own)
-                if not (faults := _STALE * stale + self._worn_words(own, so_far)):
+                if not (faults := _STALE * stale + self._niggles(own, f"{so_far} {start}")):
                     return sentence
                 if sentence not in said:
                     passable[sentence] = faults
@@ -96,12 +96,14 @@ class Pen:
             and not self._brief.borrowed(f"{said[-200:]} {sentence}")
         )
 
-    def _worn_words(self, words: str, so_far: str) -> int:
-        """The idea's own words never wear out, or the sketch would wander from it."""
+    def _niggles(self, words: str, so_far: str) -> int:
+        """One for each worn word, and one if the idea has not come up for three lines."""
         if not self.fussy:
             return 0
-        heard = Counter(terms(" ".join([*(line.text for line in self.lines[-10:]), so_far])))
-        return sum(heard[term] > 1 for term in set(terms(words)) - set(terms(self._brief.idea)))
+        idea, recent = set(terms(self._brief.idea)), [line.text for line in self.lines[-10:]]
+        heard = Counter(terms(" ".join([*recent, so_far])))
+        wanders = idea.isdisjoint(terms(" ".join([*recent[-2:], so_far, words])))
+        return wanders + sum(heard[term] > 1 for term in set(terms(words)) - idea)
 
     def _aside(self, speaker: str, words: str) -> bool:
         """They speak of someone who is present as if he were not."""

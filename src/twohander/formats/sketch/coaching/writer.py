@@ -75,8 +75,7 @@ class _Stage:
                 self._next
             )
             pool = moves.FROM_ABOVE if on_top else moves.FROM_BELOW
-            has_room = not ranted and self._left - reserved > _SECONDS_A_RANT
-            if has_room and (self._pen.fussy or dice.random() < 0.6):
+            if not ranted and self._left - reserved > _SECONDS_A_RANT and dice.random() < 0.6:
                 pool, ranted = moves.RANTS, True
             exchange = min(dice.sample(pool, len(pool)), key=self._times_used)
             room = round((self._left - reserved) / _SECONDS_A_MOVE)
@@ -95,6 +94,8 @@ class _Stage:
             if beat.startswith(SOUND):
                 self.elements.append(Cue("sfx", beat.removeprefix(SOUND)))
                 opening.append((moves.NOISE, ""))
+        if order.index and self._pen.fussy:
+            opening.append((moves.BACK_TO_THE_POINT, ""))
         return opening + [(self._pen.dice.choice(moves.PLANTING), t) for t in order.plan.plants]
 
     def _closing(self) -> list[tuple[Exchange, str]]:
