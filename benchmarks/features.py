@@ -147,6 +147,9 @@ class Features:
         root = self.show.folder
         if not (root / "episodes" / "model").exists():
             self.show.publish(self._episode(1, episode="model"))
+        for extra in [*root.glob("episodes/old-*"), *root.glob("site/episodes/old-*")]:
+            if int(extra.name.removeprefix("old-")) >= size:
+                shutil.rmtree(extra)
         for number in range(size):
             for folder in (root / "episodes", root / "site" / "episodes"):
                 if not (copy := folder / f"old-{number}").exists():

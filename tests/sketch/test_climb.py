@@ -8,7 +8,6 @@ from doubles import ScriptedChat, ToneVoice
 from sketching import Playwright, counting_critic, said, use_critic, use_ears
 
 from twohander.api.improve.history import read_history
-from twohander.api.improve.order import ClimbOrder
 from twohander.core.chat import ChatReply
 from twohander.core.errors import BadInput, ServiceFailure
 from twohander.core.scripts import read_script
@@ -225,4 +224,4 @@ def test_sketch_climbs_when_given_rounds(show, made):
     ScriptedChat.answer = Playwright(lambda request: next(marks, "good"))
     second = show.sketch("Another clerk", minutes=1, rounds=1, audio=False)
     assert read_history(Episode(second.dir)).best.outcome == "kept"
-    assert show.estimate_improve("2", ClimbOrder(), audio=False).usage[0].role == "writer"
+    assert show.estimate_improve("2", audio=False).usage[0].role == "writer"

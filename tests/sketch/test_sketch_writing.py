@@ -5,7 +5,6 @@ import pytest
 from doubles import ScriptedChat, ToneVoice
 from sketching import Playwright, concept
 
-from twohander.api.sketch import SketchOrder
 from twohander.core.chat import Abilities
 from twohander.core.cues import CLOSING, OPENING
 from twohander.core.errors import BadInput, ServiceFailure
@@ -150,7 +149,7 @@ def test_bad_orders_are_refused_before_anything_is_made(show, given, message):
 
 def test_a_dry_run_calls_and_writes_nothing(show, configure):
     configure("prices.tone.per_call = 0.01")
-    estimate = show.estimate_sketch(SketchOrder("A clerk"))
+    estimate = show.estimate_sketch("A clerk")
     assert [each.calls for each in estimate.usage] == [4, 33]
     assert estimate.estimated_usd == pytest.approx(0.33)
     assert [path.name for path in show.folder.iterdir()] == ["show.toml"]

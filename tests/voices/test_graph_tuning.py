@@ -9,6 +9,7 @@ from tiny_graphs import as_published, blank, convolve, noise, snr, upsample, voc
 from twohander.backends.voices import network, tuning
 from twohander.backends.voices.graph import floats
 from twohander.backends.voices.network import Network
+from twohander.backends.voices.norms import fuse_norms
 from twohander.backends.voices.planar import make_planar
 from twohander.backends.voices.winograd import use_winograd
 from twohander.core.errors import BadInput
@@ -72,6 +73,17 @@ def test_unusual_convolutions_are_left_alone(rewrite):
     x = convolve(graph, x, 32, 64, 3, group=2)
     upsample(graph, x, 64, 16, 4, output_padding=[1], to="output")
     assert check(graph, rewrite, 50) == {"Conv", "ConvTranspose"}
+
+
+@pytest.mark.parametrize(("axis", "fused"), [(2, True), (1, False)])
+def test_a_normalisation_over_time_becomes_one_operator(axis, fused):
+    graph = signal_graph(opset=18)
+    add, scale, shift = graph.add, noise(1, 64, 1), noise(1, 64, 1) + 1
+    centred = add("Sub", "x", add("ReduceMean", "x", [axis]))
+    variance = add("ReduceMean", add("Mul", centred, centred), [axis])
+    normal = add("Div", centred, add("Sqrt", add("Add", variance, np.array(1e-5, np.float32))))
+    add("Add", add("Mul", scale, normal), shift, to="output")
+    assert ("InstanceNormalization" in check(graph, fuse_norms, 50)) == fused
 
 
 def test_what_is_summed_over_time_is_computed_exactly_as_published(tmp_path):

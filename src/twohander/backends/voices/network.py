@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from twohander.backends.cache import built_once, cache_folder
 from twohander.core.speech import Samples
 
-TUNING_VERSION = 4
+TUNING_VERSION = 6
 """Raise it with any change to the rewrites, so that saved graphs are made again."""
 _STEPS_AT_ONCE = 400
 """About half a second of sound, whose tensors stay in the processor's cache."""

@@ -8,6 +8,7 @@ from google.protobuf.message import DecodeError
 from onnx import NodeProto, TensorProto
 
 from twohander.backends.voices.graph import Graph, attributes, floats
+from twohander.backends.voices.norms import fuse_norms
 from twohander.backends.voices.planar import make_planar
 from twohander.backends.voices.winograd import use_winograd
 from twohander.core.errors import BadInput
@@ -57,6 +58,7 @@ def _sped_up(graph: Graph) -> Graph:
     # Durations and pitch are summed over time, where the least rounding grows into a shift.
     sums = [node.output[0] for node in graph.nodes if node.op_type == "CumSum"]
     exact = {name for total in sums for name in graph.between([], total)[1]}
+    fuse_norms(graph, exact)
     use_winograd(graph, exact)
     make_planar(graph, exact)
     return graph

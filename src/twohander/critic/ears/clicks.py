@@ -12,7 +12,7 @@ _NEAR_TICKS = 8
 # Low and high hertz, and the least height that counts. The burst of a "t" or a "k" is a small
 # click, so in the band of speech a spike must be taller. Above it, most voices have nothing.
 _BANDS = ((1_000, 10_000, 0.05), (12_000, 18_000, 0.008))
-_PROMINENCE = 3.4
+_PROMINENCE = 3.1
 
 
 def first_click(samples: Samples) -> float | None:

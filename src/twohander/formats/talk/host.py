@@ -8,6 +8,7 @@ from twohander.core.conversation import Entries, Entry, speeches
 from twohander.core.errors import ServiceFailure
 from twohander.formats.talk.brief import Brief, Seat
 from twohander.formats.talk.clock import Clock, Time, is_closing
+from twohander.formats.talk.goodbyes import says_goodbye
 from twohander.writing.conversation import since_last_speech
 
 _CARRYING_ON = 0.9
@@ -45,7 +46,8 @@ class TalkHost(ABC):
     async def draft(self, entries: Entries) -> Entry:
         time = await self.clock.read(entries)
         spoken = speeches(entries)
-        if time.stage == "farewell" and spoken[-1].move == "close" and self.clock.is_overrun(time):
+        signed_off = time.stage == "farewell" and says_goodbye(spoken[-1].text)
+        if signed_off and spoken[-1].move == "close" and self.clock.is_overrun(time):
             return Entry(kind="pass", speaker=self.name, move="farewell")
         step = f"talk/{self.name}/{len(entries)}"
         entry = await self.compose(entries, time, step)
