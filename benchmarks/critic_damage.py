@@ -85,7 +85,7 @@ UNSEEN = {
     "second half shuffled": _half_shuffled,
     "a catchphrase tacked on": _catchphrase,
 }
-"""Written after the measures and their scales were fixed."""
+"""Written after the measures were chosen."""
 
 
 def _lines_cut(lines, other, random):
