@@ -11,6 +11,7 @@ from twohander.core.errors import ServiceFailure
 from twohander.core.wordlists import word_set
 from twohander.formats.sketch.brief import Brief
 from twohander.formats.sketch.concept import Character, Concept, ScenePlan
+from twohander.writing.grammars import alternatives, dotted_words
 from twohander.writing.sources import inert
 from twohander.writing.sources.terms import terms
 
@@ -18,7 +19,7 @@ SOUND = "SFX: "
 """A beat that starts so is heard at the top of its scene."""
 
 _NOUN = """root ::= " " [a-z]+ ([ -] [a-z]+)? "\\n\""""
-_PHRASE = """root ::= " " [a-z] [a-zA-Z' -]+ [.,\\n]"""
+_PHRASE = """root ::= " " [a-z] ([a-zA-Z' -]{dotted})+ [.,\\n]"""
 _ATTEMPTS = 6
 _VOICES = {
     "female": word_set(
@@ -69,8 +70,9 @@ class Planner:
         self._filled = f"First person: the {roles[0]}\nSecond person: the {roles[1]}\n"
         place = await self._row("Place: the", _NOUN, seed.place)
         wants: list[str] = []
+        phrase = _PHRASE.format(dotted=alternatives(dotted_words(self._brief.idea)))
         for role, known in zip(roles, seed.wants or ("", ""), strict=True):
-            want = await self._row(f"The {role} wants to", _PHRASE, known, wants, stop=".")
+            want = await self._row(f"The {role} wants to", phrase, known, wants, stop=".")
             wants.append(re.sub(r"\b(?:his|her|their)\b", "my", want))
         any_sound = " | ".join(json.dumps(f" {effect}\n") for effect in STOCK_EFFECTS)
         sound = await self._row("Sound:", f"root ::= {any_sound}", temperature=0)
